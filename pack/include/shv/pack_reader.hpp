@@ -1,0 +1,105 @@
+#pragma once
+
+#include <cstddef>
+#include <cstring>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "shv/pack_format.hpp"
+
+namespace shv::pack {
+
+/// Records in a pack's bytes, which need not be aligned.
+template <class Record>
+class Records {
+public:
+    struct Iterator {
+        const std::byte* at;
+        Record operator*() const {
+            Record record;
+            std::memcpy(static_cast<void*>(&record), at, sizeof record);
+            return record;
+        }
+        Iterator& operator++() {
+            at += sizeof(Record);
+            return *this;
+        }
+        bool operator==(const Iterator&) const = default;
+    };
+
+    Records() = default;
+    Records(const std::byte* first, std::uint32_t count) : first_(first), count_(count) {}
+
+    [[nodiscard]] std::uint32_t size() const { return count_; }
+    [[nodiscard]] Iterator begin() const { return {first_}; }
+    [[nodiscard]] Iterator end() const { return {address(count_)}; }
+    Record operator[](std::uint32_t index) const { return *Iterator{address(index)}; }
+    [[nodiscard]] const std::byte* address(std::uint32_t index) const { return first_ + index * sizeof(Record); }
+
+private:
+    const std::byte* first_ = nullptr;
+    std::uint32_t count_ = 0;
+};
+
+/// Where a line of a variant's text came from; `file` is empty for a line that the tool added.
+struct SourceLine {
+    std::string_view file;
+    std::uint32_t line = 0;
+};
+
+/// A view of a pack. It does not own the bytes, never changes, and may be shared between threads.
+class Reader {
+public:
+    /// Checks the checksum and every index, so that nothing else here needs to. Returns why the bytes are no usable
+    /// pack, or an empty string.
+    [[nodiscard]] std::string open(std::span<const std::byte> bytes);
+
+    [[nodiscard]] const Header& header() const { return header_; }
+
+    template <class Record>
+    [[nodiscard]] Records<Record> all() const {
+        return std::get<Records<Record>>(sections_);
+    }
+    template <class Record>
+    Records<Record> operator[](Range<Record> range) const {
+        return {all<Record>().address(range.first), range.count};
+    }
+    std::string_view operator[](String text) const {
+        return {reinterpret_cast<const char*>(all<char>().address(text.offset)), text.size};
+    }
+
+    [[nodiscard]] bool holds(When when, std::uint64_t mask) const;
+
+    /// Calls `visit` with each of the records that the variant has.
+    template <class Record, class Visit>
+    void for_each(Range<Record> range, std::uint64_t mask, const Visit& visit) const {
+        for (const Record record : (*this)[range]) {
+            if (holds(record.when, mask)) visit(record);
+        }
+    }
+
+    [[nodiscard]] std::optional<std::uint32_t> find_program(std::string_view name) const;
+    [[nodiscard]] std::optional<std::uint32_t> find_uniform(std::string_view name) const;
+    [[nodiscard]] std::string_view uniform_name(std::uint32_t index) const { return (*this)[all<UniformName>()[index].text]; }
+
+    /// Reads "5", "0x5" or "SKIN,LIGHTS=2". Returns what is wrong with it, or an empty string.
+    [[nodiscard]] std::string parse_mask(std::string_view text, std::uint64_t& mask) const;
+
+    /// Why the mask is no variant of the program, or an empty string. The bits that the program ignores may be
+    /// anything, as long as some setting of them satisfies the rules.
+    [[nodiscard]] std::string check_mask(const Program& program, std::uint64_t mask) const;
+
+    [[nodiscard]] std::string text(const StageText& stage, std::uint64_t mask, Form form = Form::portable) const;
+
+    /// One entry for each line of that text.
+    [[nodiscard]] std::vector<SourceLine> origins(const StageText& stage, std::uint64_t mask, Form form = Form::portable) const;
+
+private:
+    Header header_{};
+    Sections<Records> sections_;
+};
+
+std::uint64_t checksum(std::span<const std::byte> pack);
+
+}  // namespace shv::pack

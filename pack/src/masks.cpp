@@ -1,0 +1,109 @@
+#include <algorithm>
+#include <charconv>
+
+#include "shv/pack_reader.hpp"
+
+namespace shv::pack {
+namespace {
+
+std::string_view trimmed(std::string_view text) {
+    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+    return text.substr(0, text.find_last_not_of(' ') + 1);
+}
+
+std::uint64_t bits_of(const Effect& effect) { return ((std::uint64_t{1} << effect.width) - 1) << effect.bit; }
+
+std::string set_value(const Reader& reader, const Effect& effect, std::optional<std::string_view> value, std::uint64_t& mask) {
+    const std::string name(reader[effect.name]);
+    mask &= ~bits_of(effect);
+    if (effect.values.count == 0) {
+        if (!value || value == "1" || value == "true") mask |= bits_of(effect);
+        return (mask & bits_of(effect)) != 0 || value == "0" || value == "false" ? "" : name + " is on or off: write " + name + " alone, or leave it out";
+    }
+    std::string known;
+    const Records<EffectValue> values = reader[effect.values];
+    for (std::uint32_t index = 0; index < values.size(); ++index) {
+        if (reader[values[index].text] == value) {
+            mask |= std::uint64_t{index} << effect.bit;
+            return {};
+        }
+        known.append(index == 0 ? "" : ", ").append(reader[values[index].text]);
+    }
+    return "write " + name + "=VALUE with one of its values: " + known;
+}
+
+std::string set_effect(const Reader& reader, std::string_view setting, std::uint64_t& mask) {
+    const std::size_t equals = setting.find('=');
+    const std::string_view name = trimmed(setting.substr(0, equals));
+    std::string known;
+    for (const Effect effect : reader.all<Effect>()) {
+        if (reader[effect.name] == name) {
+            return set_value(reader, effect, equals == std::string_view::npos ? std::nullopt : std::optional(trimmed(setting.substr(equals + 1))), mask);
+        }
+        known.append(known.empty() ? "" : ", ").append(reader[effect.name]);
+    }
+    return "'" + std::string(name) + "' is not an effect; " + (known.empty() ? "the project has none" : "the effects are " + known);
+}
+
+template <class Record>
+std::optional<std::uint32_t> find_sorted(const Reader& reader, String Record::*field, std::string_view name) {
+    const Records<Record> records = reader.all<Record>();
+    std::uint32_t low = 0;
+    for (std::uint32_t high = records.size(); low < high;) {
+        const std::uint32_t middle = low + (high - low) / 2;
+        const int order = reader[records[middle].*field].compare(name);
+        if (order == 0) return middle;
+        if (order < 0) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return {};
+}
+
+}  // namespace
+
+bool Reader::holds(When when, std::uint64_t mask) const {
+    while (when.node >= 2) {
+        const Node node = all<Node>()[when.node - 2];
+        when = (mask >> node.bit & 1) != 0 ? node.on : node.off;
+    }
+    return when.node == 1;
+}
+
+std::optional<std::uint32_t> Reader::find_program(std::string_view name) const { return find_sorted(*this, &Program::name, name); }
+std::optional<std::uint32_t> Reader::find_uniform(std::string_view name) const { return find_sorted(*this, &UniformName::text, name); }
+
+std::string Reader::parse_mask(std::string_view text, std::uint64_t& mask) const {
+    mask = 0;
+    text = trimmed(text);
+    if (!text.empty() && text[0] >= '0' && text[0] <= '9') {
+        const int base = text.starts_with("0x") || text.starts_with("0X") ? 16 : text.starts_with("0b") ? 2 : 10;
+        const char* end = text.data() + text.size();
+        const auto [stop, error] = std::from_chars(text.data() + (base == 10 ? 0 : 2), end, mask, base);
+        return error == std::errc() && stop == end ? "" : "'" + std::string(text) + "' is not a 64-bit number";
+    }
+    while (!text.empty()) {
+        const std::size_t end = std::min(text.find_first_of(",|"), text.size());
+        if (std::string error = set_effect(*this, text.substr(0, end), mask); !error.empty()) return error;
+        text.remove_prefix(std::min(end + 1, text.size()));
+    }
+    return {};
+}
+
+std::string Reader::check_mask(const Program& program, std::uint64_t mask) const {
+    if (holds(program.legal, mask)) return {};
+    for (const Effect effect : all<Effect>()) {
+        const std::uint64_t index = (mask & bits_of(effect)) >> effect.bit;
+        if (effect.values.count == 0 || index < effect.values.count) continue;
+        return "effect " + std::string((*this)[effect.name]) + " has no value with index " + std::to_string(index);
+    }
+    std::string broken;
+    for (const Rule rule : all<Rule>()) {
+        if (!holds(rule.holds, mask)) broken.append(broken.empty() ? "\"" : " and \"").append((*this)[rule.text]).append("\"");
+    }
+    return "the mask breaks the rule " + broken;
+}
+
+}  // namespace shv::pack

@@ -1,0 +1,25 @@
+find_package(Threads REQUIRED)  # before glslang, whose Debian package needs it and does not ask
+find_package(glslang CONFIG REQUIRED)
+find_package(spirv_cross_core CONFIG REQUIRED)
+find_package(CLI11 CONFIG REQUIRED)
+find_package(tomlplusplus CONFIG REQUIRED)
+find_package(nlohmann_json CONFIG REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+list(FILTER sources EXCLUDE REGEX "/cli/[^/]*$")
+add_library(shadervariants_tool STATIC ${sources})
+target_include_directories(shadervariants_tool PUBLIC .)
+target_link_libraries(shadervariants_tool
+    PUBLIC shadervariants_pack xxHash::inline nlohmann_json::nlohmann_json Threads::Threads
+    PRIVATE glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits spirv-cross-core
+            tomlplusplus::tomlplusplus)
+
+target_precompile_headers(shadervariants_tool PRIVATE <algorithm> <bitset> <deque> <filesystem> <functional> <map>
+                          <memory_resource> <mutex> <optional> <set> <span> <thread> <unordered_map> <xxhash.h>)
+
+file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
+add_executable(shadervariants ${cli_sources})
+target_link_libraries(shadervariants PRIVATE shadervariants_tool CLI11::CLI11)
+target_compile_definitions(shadervariants PRIVATE SHV_VERSION="${PROJECT_VERSION}")
+set_target_properties(shadervariants PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+install(TARGETS shadervariants)

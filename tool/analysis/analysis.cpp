@@ -1,0 +1,83 @@
+#include "analysis/analysis.hpp"
+
+#include "analysis/constants.hpp"
+#include "analysis/declarations.hpp"
+#include "analysis/extensions.hpp"
+#include "analysis/functions.hpp"
+#include "analysis/stage_rules.hpp"
+#include "analysis/statements.hpp"
+#include "syntax/parser.hpp"
+
+namespace shv::tool {
+namespace {
+
+void apply_rules(Context& context) {
+    const Unit& unit = *context.unit;
+    switch (unit.kind) {
+        case Unit::Kind::punctuation:
+        case Unit::Kind::empty_statement:
+            // Whether a lone semicolon may stand outside a function depends on the version.
+            if (unit.frame->kind == Frame::Kind::global) context.oblige({unit.when, 0});
+            return;
+        case Unit::Kind::precision: return precision_statement(context);
+        case Unit::Kind::bare_declaration: return bare_declaration(context);
+        case Unit::Kind::requalification: return requalification(context);
+        case Unit::Kind::variable: return variable_declaration(context);
+        case Unit::Kind::member: return add_member(context);
+        case Unit::Kind::parameter: return add_parameter(context);
+        case Unit::Kind::aggregate_open: return open_aggregate(context);
+        case Unit::Kind::aggregate_close: return close_aggregate(context);
+        case Unit::Kind::function_open: return open_function(context);
+        case Unit::Kind::prototype:
+        case Unit::Kind::body_open: return close_header(context);
+        case Unit::Kind::body_close: return close_body(context);
+        case Unit::Kind::statement: return statement(context);
+        case Unit::Kind::label: return label(context);
+        case Unit::Kind::switch_close: return close_switch(context);
+        case Unit::Kind::unknown:
+            return context.oblige(CoverRule::unknown_syntax, unit.begin, unit.when, mix(0, unit.end, unit.when.id()), true);
+    }
+}
+
+/// The function whose text a frame is in. A prototype inside a body is part of that body.
+Function* enclosing_function(Context& context, const Frame* frame) {
+    const Specifier* outermost = nullptr;
+    for (; frame->function != nullptr; frame = frame->parent) outermost = frame->function;
+    return outermost == nullptr ? nullptr : context.functions.at(outermost);
+}
+
+}  // namespace
+
+std::unique_ptr<Analysis> analyse(const StageText& text, Names& names, CoverRules switched_off) {
+    auto analysis = std::make_unique<Analysis>();
+    analysis->syntax = parse(text);
+    Context context(text, *analysis, names, switched_off);
+    context.obligation_positions.reserve(2 * analysis->syntax->units.size());
+    try {
+        const Settings settings(context);
+        for (const Unit& unit : analysis->syntax->units) {
+            context.unit = &unit;
+            context.first = unit.specifier != nullptr ? std::min(unit.specifier->first, unit.begin) : unit.begin;
+            context.last = unit.end - 1;
+            context.function = enclosing_function(context, unit.frame);
+            context.unit_extensions = settings.of_unit(unit);
+            context.symbols.leave_to(unit.frame->scope, unit.when);
+            note_in_switch(context);
+            apply_rules(context);
+        }
+        context.function = nullptr;
+        context.unit_extensions = {};
+        call_graph_rules(context);
+        end_of_stage_rules(context);
+        for (Variable* variable : analysis->model.interface) {
+            if (variable->unit->declarator.has_initializer) initial_value(context, *variable);
+        }
+        context.first = 0;
+        settings.split_all();
+    } catch (const LimitExceeded& limit) {
+        throw Fatal(text.error(context.first, limit.what()));
+    }
+    return analysis;
+}
+
+}  // namespace shv::tool

@@ -1,0 +1,123 @@
+// The state that the rules share while they walk the units of one stage.
+#pragma once
+
+#include <map>
+#include <unordered_map>
+
+#include "analysis/analysis.hpp"
+#include "analysis/symbols.hpp"
+
+namespace shv::tool {
+
+/// A piece of the shader, reduced to what decides its verdict and hashed. Each case becomes an obligation.
+using Form = Fact<Hash>;
+
+inline Hash hash_of(Hash hash) { return hash; }
+inline Hash hash_of(bool flag) { return flag ? 2 : 1; }
+inline Hash hash_of(std::uint32_t number) { return number; }
+inline Hash hash_of(Value value) { return value.hash(); }
+inline Hash hash_of(const Type* type) { return type->hash; }
+inline Hash hash_of(const Layout* layout) { return layout->hash(); }
+
+template <class T>
+void extend(Form& form, const Fact<T>& by) {
+    form.fold(by, [](Hash hash, const T& value) { return mix(hash, hash_of(value)); });
+}
+
+inline void extend(Form& form, Cond where, Hash by) {
+    form.update(where, [&](Hash hash) { return mix(hash, by); });
+}
+
+struct CallSite {
+    const Function* caller;  ///< null in a global's initializer
+    Function* callee;
+    Cond when;
+    /// Where several overloads are in sight: what decides which one is called.
+    Form choice;
+};
+
+struct SwitchState {
+    struct Label {
+        std::uint32_t token;
+        Fact<Value> value;
+    };
+    std::vector<Label> labels;
+    Fact<std::uint32_t> since_label{Cond::always(), 0};
+};
+
+struct Context {
+    Context(const StageText& stage_text, Analysis& result, Names& shared_names, CoverRules switched_off)
+        : text(stage_text), analysis(result), model(result.model), names(shared_names), off(switched_off) {}
+
+    [[nodiscard]] bool applies(CoverRule rule) const { return !off[static_cast<std::size_t>(rule)]; }
+    [[nodiscard]] std::uint32_t index_of(const Token* token) const {
+        return static_cast<std::uint32_t>(token - text.tokens.data());
+    }
+
+    /// Splits a form by something else that can change its verdict.
+    template <class T>
+    void split(Form& form, CoverRule rule, const Fact<T>& by) const {
+        if (applies(rule)) extend(form, by);
+    }
+    void split(Form& form, CoverRule rule, Cond by) const {
+        if (applies(rule) && by.possible()) extend(form, by, 1);
+    }
+
+    /// Makes each case an obligation at the tokens `first` to `last`. Equal forms at one `site` are one obligation.
+    void oblige(CoverRule rule, std::uint32_t site, const Form& form, bool whole = false);
+    void oblige(CoverRule rule, std::uint32_t site, Cond when, Hash hash = 0, bool whole = false) {
+        if (when.possible()) oblige(rule, site, Form(when, hash), whole);
+    }
+    /// The unit's own obligations, which belong to no one rule.
+    void oblige(const Form& form) { oblige(CoverRule::count, unit->begin, form); }
+
+    /// A fault that drivers report and glslang does not.
+    void fault(std::uint32_t token, Cond when, std::string message);
+
+    const StageText& text;
+    Analysis& analysis;
+    Model& model;
+    Names& names;
+    CoverRules off;
+    Symbols symbols;
+    const Name* float_name = names.intern("float");
+    const Name* int_name = names.intern("int");
+
+    const Unit* unit = nullptr;
+    std::uint32_t first = 0;
+    std::uint32_t last = 0;
+    Function* function = nullptr;
+    /// The state of the extensions whose words the unit has.
+    Form unit_extensions;
+
+    std::unordered_map<const Specifier*, Aggregate*> aggregates;
+    std::unordered_map<const Specifier*, Function*> functions;
+    ByName<std::vector<Function*>> headers;
+    ByName<std::vector<const Variable*>> fields;
+    std::vector<CallSite> calls;
+    std::unordered_map<std::uint32_t, SwitchState> switches;
+    Cond returned_from_main;
+
+    std::map<std::string_view, Cond>& builtins_used = analysis.builtins_used;
+    std::map<std::string_view, Fact<Value>> builtin_indices;
+    Form builtin_blocks{Cond::always(), 0};
+    Form stage_layout{Cond::always(), 0};
+    std::map<Storage, Fact<const Layout*>> layout_defaults;
+    std::map<Value, Fact<Value>> atomic_offsets;
+    ByName<Cond> precision_ever_stated;
+
+    struct Placed {
+        std::uint32_t token;
+        Storage storage;
+        Value start;
+        Value most_slots;
+        Form form;
+    };
+    std::vector<Placed> located;
+    std::vector<Placed> counters;
+    std::vector<Placed> captured;
+
+    std::unordered_map<Hash, std::size_t> obligation_positions;
+};
+
+}  // namespace shv::tool

@@ -1,0 +1,97 @@
+#include "analysis/extensions.hpp"
+
+namespace shv::tool {
+namespace {
+
+/// The beginnings of all the words that an extension gives a meaning, or nothing if it does more than add words.
+std::string_view words_of(std::string_view extension) {
+    static const std::map<std::string_view, std::string_view> known{
+        {"GL_AMD_shader_trinary_minmax", "min3 max3 mid3"},
+        {"GL_ARB_derivative_control", "dFd fwidth"},
+        {"GL_ARB_draw_instanced", "gl_Instance"},
+        {"GL_ARB_sample_shading", "gl_Sample gl_NumSamples"},
+        {"GL_ARB_shader_bit_encoding", "floatBitsTo intBitsTo uintBitsTo"},
+        {"GL_ARB_shader_draw_parameters", "gl_Base gl_DrawID"},
+        {"GL_ARB_shader_group_vote", "anyInvocation allInvocations"},
+        {"GL_ARB_shader_stencil_export", "gl_FragStencil stencil_ref"},
+        {"GL_ARB_shader_texture_image_samples", "textureSamples imageSamples"},
+        {"GL_ARB_shader_texture_lod", "texture shadow"},
+        {"GL_ARB_shading_language_packing", "pack unpack"},
+        {"GL_ARB_texture_gather", "textureGather"},
+        {"GL_ARB_texture_query_lod", "textureQuery"},
+        {"GL_EXT_frag_depth", "gl_FragDepth"},
+        {"GL_EXT_shader_texture_lod", "texture2DLod texture2DProjLod textureCubeLod texture2DGrad texture2DProjGrad textureCubeGrad"},
+        {"GL_EXT_shadow_samplers", "sampler2DShadow shadow2D"},
+        {"GL_OES_EGL_image_external", "samplerExternalOES"},
+        {"GL_OES_EGL_image_external_essl3", "samplerExternalOES"},
+        {"GL_OES_sample_variables", "gl_Sample gl_NumSamples"},
+        {"GL_OES_standard_derivatives", "dFd fwidth"},
+        {"GL_OES_texture_3D", "sampler3D texture3D"},
+        {"GL_OVR_multiview", "gl_ViewID num_views"},
+        {"GL_OVR_multiview2", "gl_ViewID num_views"},
+    };
+    const auto found = known.find(extension);
+    return found == known.end() ? "" : found->second;
+}
+
+}  // namespace
+
+Settings::Settings(Context& context) : context_(context), everywhere_(Cond::always(), 0) {
+    const StageText& text = context.text;
+    context.split(everywhere_, CoverRule::version,
+                  text.version.map([](Version v) { return mix(0, v.number, v.es, v.compatibility, v.stated); }));
+    const bool names_all = std::ranges::any_of(text.extensions, [](const ExtensionUse& use) { return use.extension->is("all"); });
+    std::map<std::string_view, Form> states;
+    for (const ExtensionUse& use : text.extensions) {
+        const Cond when = text.tokens[use.token].when;
+        if (names_all || words_of(use.extension->text).empty()) {
+            context.split(everywhere_, CoverRule::extensions, Form(when, text.tokens[use.token].name->hash));
+        } else {
+            states.try_emplace(use.extension->text, Cond::always(), 0).first->second.set(when, use.behaviour->hash);
+        }
+    }
+    for (auto& [extension, state] : states) {
+        if (state.size() > 1) narrow_.push_back({split(words_of(extension), ' '), std::move(state)});
+    }
+    for (std::uint32_t at = 0; at < text.tokens.size(); ++at) {
+        const Token& token = text.tokens[at];
+        if (token.kind() != TokenKind::directive) continue;
+        context.first = context.last = at;
+        context.oblige(CoverRule::count, at, token.when);
+        const bool changes_meaning = contains(token.name->text, "invariant") || contains(token.name->text, "#pragma use_");
+        if (changes_meaning) context.split(everywhere_, CoverRule::extensions, token.when);
+    }
+}
+
+Form Settings::of_unit(const Unit& unit) const {
+    Form form;
+    const std::vector<Token>& tokens = context_.text.tokens;
+    for (const Narrow& extension : narrow_) {
+        const auto is_its_word = [&](const Token& token) {
+            return token.name->is_identifier() && token.when.meets(unit.when) &&
+                   std::ranges::any_of(extension.words, [&](std::string_view word) { return token.name->text.starts_with(word); });
+        };
+        const std::size_t end = std::min<std::size_t>(unit.end, tokens.size());
+        if (std::none_of(tokens.data() + std::min<std::size_t>(context_.first, end), tokens.data() + end, is_its_word)) continue;
+        if (form.empty()) form.add(unit.when, 0);
+        extend(form, extension.state);
+    }
+    return form;
+}
+
+void Settings::split_all() const {
+    if (everywhere_.size() == 1) return;
+    std::vector<Obligation> split;
+    for (const Obligation& obligation : context_.analysis.obligations) {
+        for (const auto& [when, setting] : everywhere_.within(obligation.when)) {
+            split.push_back(obligation);
+            split.back().when = when;
+        }
+        if (split.size() > limits::stage_tokens) {
+            throw LimitExceeded("the conditional #version and #extension lines give too many cases to check", limits::stage_tokens);
+        }
+    }
+    context_.analysis.obligations = std::move(split);
+}
+
+}  // namespace shv::tool

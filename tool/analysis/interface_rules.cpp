@@ -1,0 +1,199 @@
+#include "analysis/interface_rules.hpp"
+
+#include "analysis/constants.hpp"
+#include "analysis/extents.hpp"
+#include "analysis/specifiers.hpp"
+
+namespace shv::tool {
+namespace {
+
+using Placed = Context::Placed;
+
+bool certainly_apart(const Placed& a, const Placed& b) {
+    if (a.storage != b.storage) return true;
+    if (!a.start.known() || !b.start.known() || !a.most_slots.known() || !b.most_slots.known()) return false;
+    return a.start.number + a.most_slots.number <= b.start.number || b.start.number + b.most_slots.number <= a.start.number;
+}
+
+/// Obliges a declaration together with each earlier one that it may collide with.
+void place(Context& context, CoverRule rule, std::vector<Placed>& earlier_ones, Placed placed) {
+    for (const Placed& earlier : earlier_ones) {
+        if (certainly_apart(earlier, placed)) continue;
+        Form both = placed.form.within(earlier.form.domain());
+        extend(both, earlier.form);
+        extend(both, Cond::always(), earlier.token);
+        context.oblige(rule, placed.token, both, rule == CoverRule::captures);
+    }
+    earlier_ones.push_back(std::move(placed));
+}
+
+void place_location(Context& context, const Variable& variable, const Variable& owner, Form& own_form) {
+    const Cond when = variable.when & owner.when;
+    const Fact<Value> slots = weigh(*variable.type, when, {}, owner.storage == Storage::uniform ? uniform_locations : varying_locations);
+    Value most = Value::of(1);
+    for (const auto& [here, count] : slots) most = larger(most, count * element_count(*owner.type, {}));
+    Form form(when, mix(variable.hash(), owner.hash()));
+    extend(form, slots);
+    context.split(own_form, CoverRule::locations, &variable == &owner ? slots : Fact<Value>());
+    place(context, CoverRule::locations, context.located, {variable.token, owner.storage, variable.layout->location, most, std::move(form)});
+}
+
+/// Members either all have locations, or follow each other from the block's or from the last one stated.
+void block_locations(Context& context, const Variable& block, Form& form) {
+    Cond some;
+    Cond not_all;
+    for (const Variable* member : block.type->aggregate->members) {
+        (member->layout->location.present() ? some : not_all) |= member->when & block.when;
+    }
+    if (!some.possible() || !context.applies(CoverRule::locations)) return;
+    extend(form, some, 1);
+    for (const Variable* member : block.type->aggregate->members) {
+        if (member->layout->location.present() && member->when.meets(block.when)) place_location(context, *member, block, form);
+    }
+    if (!block.layout->location.present()) return extend(form, some & not_all, 2);
+    Form mixed = member_sequence(*block.type->aggregate, some & not_all);
+    extend(mixed, block.when, block.hash());
+    extend(form, mixed);
+    place(context, CoverRule::locations, context.located, {block.token, block.storage, {}, {}, std::move(mixed)});
+}
+
+/// An explicit offset must not fall inside the members before it.
+void member_offsets(Context& context, const Variable& block) {
+    const Aggregate& aggregate = *block.type->aggregate;
+    const auto is_placed = [](const Variable* member) { return member->layout->offset.present(); };
+    if (std::ranges::none_of(aggregate.members, is_placed)) return;
+    const Numbers none;
+    for (const auto& member : BlockLayout(*block.layout, none).members(aggregate, block.layout->order, block.when).members) {
+        if (!is_placed(member.variable)) continue;
+        const Value offset = member.variable->layout->offset;
+        Form form = member.free_from.map([&](Value free) { return free.known() && offset.known() ? hash_of(free.number > offset.number) : free.hash(); });
+        extend(form, member.offset);
+        extend(form, Cond::always(), mix(member.variable->hash(), block.hash()));
+        context.oblige(CoverRule::member_offsets, member.variable->token, form);
+    }
+}
+
+void block_rules(Context& context, const Variable& block, Form& form) {
+    const Aggregate& aggregate = *block.type->aggregate;
+    // glslang checks each member against the block once the whole declaration has been read.
+    for (const Variable* member : aggregate.members) {
+        context.oblige(CoverRule::members, member->token, member->when & block.when, mix(member->hash(), block.hash()));
+    }
+    context.split(form, CoverRule::unsized_member, aggregate.has_inner_unsized);
+    block_locations(context, block, form);
+    member_offsets(context, block);
+    if (!block.type->name.starts_with("gl_")) return;
+
+    for (const auto& [name, when] : context.builtins_used) {
+        const bool per_vertex = name == "gl_in" || name == "gl_out" || contains(name, "Position") || contains(name, "Point") ||
+                                contains(name, "Distance") || contains(name, "Clip") || contains(name, "Color") || contains(name, "Coord");
+        if (per_vertex) context.oblige(CoverRule::use_before_redeclaration, block.token, when & block.when, hash_text(name));
+    }
+    Form members = member_sequence(aggregate, block.when);
+    extend(members, block.when, block.hash());
+    extend(form, members);
+    context.split(form, CoverRule::builtin_blocks, context.builtin_blocks);
+    extend(context.builtin_blocks, members);
+}
+
+/// A counter without an offset follows the last one of its binding.
+void atomic_counter(Context& context, const Variable& counter) {
+    const Layout& layout = *counter.layout;
+    Fact<Value>& next = context.atomic_offsets.try_emplace(layout.binding, Cond::always(), Value::of(0)).first->second;
+    if (layout.offset.present()) next.set(counter.when, layout.offset);
+    if (counter.name == nullptr) return;
+    const Value bytes = element_count(*counter.type, {}) * Value::of(4);
+    for (const auto& [when, offset] : next.within(counter.when)) {
+        context.oblige(CoverRule::atomic_offsets, counter.token, when, offset.hash());
+        place(context, CoverRule::atomic_offsets, context.counters,
+              {counter.token, counter.storage, offset, bytes, {when, mix(counter.hash(), offset.hash())}});
+    }
+    next.update(counter.when, [&](Value offset) { return offset + bytes; });
+}
+
+void transform_feedback(Context& context, const Variable& output, Form& own_form) {
+    const Aggregate* aggregate = output.type->aggregate;
+    const auto has_xfb = [](const Variable* v) { return v->layout->captures() || v->layout->xfb_buffer.present(); };
+    if (!output.layout->captures() && (aggregate == nullptr || std::ranges::none_of(aggregate->members, has_xfb))) return;
+    Form form(output.when, output.hash());
+    if (aggregate != nullptr) extend(form, member_sequence(*aggregate, output.when));
+    context.split(own_form, CoverRule::captures, form);
+    context.oblige(CoverRule::captures, output.token, form, true);
+    place(context, CoverRule::captures, context.captured, {output.token, Storage::out, {}, {}, std::move(form)});
+}
+
+}  // namespace
+
+void split_by_builtin_state(Context& context, const Name* name, Form& form) {
+    context.split(form, CoverRule::use_before_redeclaration, context.builtins_used[name->text]);
+    context.split(form, CoverRule::implicit_sizes, context.builtin_indices[name->text]);
+    context.split(form, CoverRule::builtin_blocks, context.builtin_blocks);
+    extend(form, context.symbols.resolve(name, context.unit->when).map([](const Symbol* s) { return s != nullptr ? s->hash : 0; }));
+}
+
+void add_to_interface(Context& context, Variable& variable, Form& form) {
+    const Storage storage = variable.storage;
+    const bool is_varying = storage == Storage::in || storage == Storage::out;
+    if (variable.name != nullptr && variable.name->text.starts_with("gl_")) split_by_builtin_state(context, variable.name, form);
+    if (variable.is_block()) block_rules(context, variable, form);
+    if (variable.type->builtin.scalar == Scalar::atomic_counter) atomic_counter(context, variable);
+    if (variable.name == nullptr && !variable.is_block()) return;
+    if (!is_varying && storage != Storage::uniform && storage != Storage::buffer) return;
+
+    context.model.interface.push_back(&variable);
+    if (variable.layout->location.present()) place_location(context, variable, variable, form);
+    if (storage == Storage::out) transform_feedback(context, variable, form);
+    if (is_varying && variable.type->is_array()) context.split(form, CoverRule::stage_layout, context.stage_layout);
+    if (variable.layout->binding.present() && variable.type->aggregate != nullptr && !variable.is_block()) {
+        extend(form, weigh(*variable.type, variable.when, {}, std::mem_fn(&BuiltinType::is_opaque)));
+    }
+}
+
+void layout_statement(Context& context, Form& form) {
+    const Unit& unit = *context.unit;
+    const Storage storage = storage_of(*unit.specifier, context.text.stage, Storage::temporary);
+    extend(form, unit.when, qualifier_hash(*unit.specifier));
+    Fact<const Layout*>& defaults = context.layout_defaults.try_emplace(storage, Cond::always(), context.model.layout({})).first->second;
+    for (const auto& [when, layout] : layout_of(context, *unit.specifier, unit.when, form)) {
+        const Layout& stated = *layout;
+        defaults.update(when, [&](const Layout* old) { return context.model.layout(with_defaults(with_defaults({}, stated), *old)); });
+        if (stated.captures()) {
+            Form stride(when, stated.hash());
+            extend(stride, defaults);
+            context.oblige(CoverRule::captures, unit.begin, stride, true);
+            place(context, CoverRule::captures, context.captured, {unit.begin, Storage::out, {}, {}, std::move(stride)});
+        }
+        if (stated.others == 0) continue;
+        // It may contradict an earlier statement, the size of an earlier array, or an index already used.
+        context.split(form, CoverRule::stage_layout, context.stage_layout.within(when));
+        for (const Variable* array : context.model.interface) {
+            if (array->storage != storage || !array->type->is_array()) continue;
+            Form both(when & array->when, mix(stated.others, array->hash()));
+            extend(both, array->highest_index);
+            context.oblige(CoverRule::stage_layout, unit.begin, both);
+        }
+        for (const char* name : {"gl_in", "gl_out", "gl_WorkGroupSize"}) {
+            context.split(form, CoverRule::stage_layout, context.builtins_used[name]);
+            context.split(form, CoverRule::stage_layout, context.builtin_indices[name]);
+        }
+        context.split(form, CoverRule::builtin_blocks, context.builtin_blocks);
+        extend(context.stage_layout, when, mix(stated.others, storage));
+    }
+}
+
+void redeclare(Context& context, Variable& earlier, Variable& later, Cond when) {
+    if (!when.possible() || !earlier.type->is_unsized() || !later.type->is_array()) return;
+    earlier.superseded |= when;
+    later.used |= earlier.used & when;
+    for (const Use& use : earlier.uses) later.uses.push_back({use.function, use.when & when});
+    const Value size = later.type->sizes[0];
+    for (const auto& [here, index] : earlier.highest_index.within(when)) {
+        later.highest_index.set(here, index);
+        context.oblige(CoverRule::implicit_sizes, later.token, here, mix(index.hash(), size.hash()));
+        if (index.known() && size.known() && index.number >= size.number) {
+            context.fault(later.token, here, concat("'", later.name->text, "' gets size ", size.number, " after index ", index.number, " was used"));
+        }
+    }
+}
+
+}  // namespace shv::tool

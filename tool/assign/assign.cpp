@@ -1,0 +1,87 @@
+#include "assign/assign.hpp"
+
+#include "condition/queries.hpp"
+#include "link/resources.hpp"
+
+namespace shv::tool {
+namespace {
+
+/// The numbers that stay the same in all variants are kept below these.
+std::int64_t limit_of(Numbering numbering, Version version, const DeviceLimits& limits) {
+    const auto stated = [&](Resource resource) { return limits[static_cast<std::size_t>(resource)]; };
+    const auto available = [&](Resource resource) { return stated(resource).value_or(guaranteed(resource, version, Stage::fragment)); };
+    switch (numbering) {
+        case Numbering::location: return 1024;
+        case Numbering::texture_unit:
+            // OpenGL 2.1 promises only two units, but every desktop driver that runs GLSL has sixteen.
+            return stated(Resource::combined_samplers).value_or(std::max({available(Resource::combined_samplers), available(Resource::samplers), std::int64_t{version.es ? 0 : 16}}));
+        case Numbering::image_unit:
+        case Numbering::storage_block: return version.es ? 4 : 8;
+        case Numbering::uniform_block: return version.es ? 24 : 36;
+        case Numbering::attribute: return available(Resource::attributes);
+        case Numbering::output: return 0;  // they must be packed from 0 in each variant, or draw buffers go unused
+    }
+    return 0;
+}
+
+}  // namespace
+
+Assignments::Assignments(std::span<const AnalysedStage> stages, const Numbers& numbers, const DeviceLimits& limits) {
+    for (const AnalysedStage& stage : stages) {
+        for (const Variable* variable : stage.analysis->model.interface) {
+            if (variable->link_name().starts_with("gl_")) continue;
+            const Value location = numbers(variable->layout->location);
+            const Value binding = numbers(variable->layout->binding);
+            const auto size = [&](const LeafWeight& weight) { return weigh(*variable->type, variable->when - variable->superseded, numbers, weight); };
+            if (variable->storage == Storage::in && stage.text.stage == Stage::vertex) {
+                add(Numbering::attribute, *variable, size(std::mem_fn(&BuiltinType::columns)), location);
+            } else if (variable->storage == Storage::out && stage.text.stage == Stage::fragment) {
+                add(Numbering::output, *variable, size(varying_locations), location);
+            } else if (const auto numbering = binding_of(*variable); numbering && variable->is_block()) {
+                add(*numbering, *variable, {variable->when, element_count(*variable->type, numbers)}, binding);
+            } else if (variable->storage == Storage::uniform) {
+                add(Numbering::location, *variable, size(uniform_locations), location);
+                add(Numbering::texture_unit, *variable, size([](const BuiltinType& t) { return t.scalar == Scalar::sampler; }), binding);
+                add(Numbering::image_unit, *variable, size([](const BuiltinType& t) { return t.scalar == Scalar::image; }), binding);
+            }
+        }
+    }
+    for (auto& [numbering, requests] : in_text_order_) {
+        // Compatibility profiles draw nothing unless attribute 0 is in use.
+        if (numbering == Numbering::attribute) {
+            std::ranges::stable_partition(requests, [](const Request* request) { return !(!request->size.domain()).possible(); });
+        }
+        std::int64_t limit = std::numeric_limits<std::int32_t>::max();
+        for (const auto& version : stages.back().text.version) limit = std::min(limit, limit_of(numbering, version.value, limits));
+        allocate(requests, limit);
+    }
+}
+
+void Assignments::add(Numbering numbering, const Variable& variable, const Fact<Value>& size, Value chosen) {
+    for (const auto& [when, count] : size) {
+        if (!count.known() || count.number <= 0) continue;
+        const auto [entry, is_new] = requests_.try_emplace({numbering, variable.link_name()});
+        Request& request = entry->second;
+        if (is_new) in_text_order_[numbering].push_back(&request);
+        const Cond masks = on_some_driver(when);
+        request.size.add(masks - request.size.domain(), 0);
+        request.size.update(masks, [most = count.number](std::int64_t old) { return std::max(old, most); });
+        if (chosen.known() && chosen.number >= 0) request.start.set(masks, chosen.number);
+    }
+}
+
+const Fact<std::int64_t>& Assignments::of(Numbering numbering, const Variable& variable) const {
+    static const Fact<std::int64_t> nothing;
+    const auto found = requests_.find({numbering, variable.link_name()});
+    return found == requests_.end() ? nothing : found->second.start;
+}
+
+std::optional<Numbering> Assignments::binding_of(const Variable& variable) {
+    if (variable.storage == Storage::buffer) return Numbering::storage_block;
+    if (variable.storage != Storage::uniform) return {};
+    if (variable.is_block()) return Numbering::uniform_block;
+    if (variable.type->builtin.scalar == Scalar::sampler) return Numbering::texture_unit;
+    return variable.type->builtin.scalar == Scalar::image ? std::optional(Numbering::image_unit) : std::nullopt;
+}
+
+}  // namespace shv::tool

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <span>
+
+#include "analysis/extents.hpp"
+#include "assign/allocator.hpp"
+#include "validate/excerpts.hpp"
+
+namespace shv::tool {
+
+/// The separate sets of numbers that a program uses.
+enum class Numbering : std::uint8_t { location, texture_unit, image_unit, uniform_block, storage_block, attribute, output };
+
+/// The first number of each variable, by the name that all stages know it by. No number depends on the driver.
+class Assignments {
+public:
+    Assignments(std::span<const AnalysedStage> stages, const Numbers& numbers, const DeviceLimits& limits);
+
+    /// Empty if the variable takes no such numbers.
+    [[nodiscard]] const Fact<std::int64_t>& of(Numbering numbering, const Variable& variable) const;
+
+    /// Which numbering `layout(binding)` refers to on this variable, if it may have one.
+    static std::optional<Numbering> binding_of(const Variable& variable);
+
+private:
+    void add(Numbering numbering, const Variable& variable, const Fact<Value>& size, Value chosen);
+
+    std::map<std::pair<Numbering, std::string_view>, Request> requests_;
+    std::map<Numbering, std::vector<Request*>> in_text_order_;
+};
+
+}  // namespace shv::tool

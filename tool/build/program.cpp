@@ -1,0 +1,124 @@
+#include "build/program.hpp"
+
+#include <deque>
+#include <set>
+
+#include "build/reports.hpp"
+#include "link/resources.hpp"
+#include "preprocess/preprocess.hpp"
+#include "reflect/interface_subject.hpp"
+#include "validate/trial.hpp"
+
+namespace shv::tool {
+namespace {
+
+std::vector<AnalysedStage> read_stages(const ProgramEntry& entry, EffectSpace& space, const BuildContext& context) {
+    std::set<Version> announced;
+    const auto get_ready = [&](Version version) {
+        if (announced.insert(version).second) context.workers.offer([version] { prepare_compiler(version); });
+    };
+    std::vector<AnalysedStage> stages;
+    for (const StageFile& file : open_stages(entry, context.sources)) {
+        stages.push_back({preprocess(file, {space, context.sources, context.defines, get_ready}), nullptr});
+    }
+    return stages;
+}
+
+Cond failing(const std::vector<Fault>& faults) {
+    Cond when;
+    for (const Fault& fault : faults) {
+        if (fault.diagnostic.severity == Severity::error) when |= fault.when;
+    }
+    return when;
+}
+
+/// Compiles the covers of all stages and of the interface between them. Returns what the probes showed.
+Numbers validate(std::span<AnalysedStage> stages, const EffectSpace& space, const BuildOptions& options, Court& court) {
+    ExcerptCompiler compiler(stages);
+    const Cond unreported = space.legal() - failing(court.faults);
+    std::deque<StageSubject> subjects;
+    std::deque<Trial> trials;
+    if (options.exhaustive) {
+        const LimitExceeded limit("the program has too many distinct texts to compile them all", court.budget, "raise it with --max-compiles");
+        Trial(court, subjects.emplace_back(compiler, 0, stages.size()), {}, unreported).enumerate(Cond::always(), stages[0].text.error(0, limit.what()));
+    }
+    for (std::size_t i = 0; i < stages.size() && !options.exhaustive; ++i) {
+        trials.emplace_back(court, subjects.emplace_back(compiler, i, 1), std::move(stages[i].analysis->obligations),
+                            space.legal() - failing(stages[i].text.faults));
+    }
+    InterfaceSubject interface(compiler, options.cover_rules_off);
+    Trial probes(court, interface, interface.take_obligations(), space.legal() - failing(court.faults));
+
+    std::vector<Trial*> all;
+    for (Trial& trial : trials) all.push_back(&trial);
+    all.push_back(&probes);
+    Trial::open(all);
+    for (Trial& trial : trials) trial.settle();
+    if (!court.complete) return {};
+    probes.exclude(failing(court.faults));
+    probes.settle();
+    return interface.numbers(!failing(court.faults));
+}
+
+void check(BuiltProgram& built, const BuildContext& context, Court& court, Numbers& numbers) {
+    const auto linking = [&] {
+        return Linking{built.stages, numbers, *built.space, !failing(court.faults), context.options.link_rules_off, court.faults};
+    };
+    for (AnalysedStage& stage : built.stages) {
+        court.faults.insert(court.faults.end(), stage.text.faults.begin(), stage.text.faults.end());
+        stage.analysis = analyse(stage.text, context.sources.names(), context.options.cover_rules_off);
+    }
+    check_versions(linking());
+    numbers = validate(built.stages, *built.space, context.options, court);
+    if (!court.complete) return;
+
+    const Linking checks = linking();
+    for (const AnalysedStage& stage : built.stages) {
+        for (const Fault& fault : stage.analysis->driver_faults) court.faults.push_back({fault.when & checks.sound, fault.diagnostic});
+    }
+    check_varyings(checks);
+    check_uniforms(checks);
+    check_resources(checks);
+}
+
+void finish(BuiltProgram& built, const Numbers& numbers) {
+    const Assignments assignments(built.stages, numbers, built.space->project().limits);
+    built.interface = flatten_interface(built.stages, numbers, assignments);
+    LayoutEdits edits = plan_layout_edits(built.stages, assignments);
+    built.requirements = std::move(edits.requirements);
+    for (std::size_t i = 0; i < built.stages.size(); ++i) {
+        built.fragments.push_back(write_fragments(built.stages[i].text, edits.by_stage[i], *built.space));
+    }
+    summarise(built);
+}
+
+}  // namespace
+
+ProgramResult build_program(const ProgramEntry& entry, const BuildContext& context) {
+    ProgramResult result;
+    BuiltProgram& built = result.built;
+    built.name = entry.name;
+    Court court{context.workers, context.options.budget(), context.options.progress};
+    std::optional<Diagnostic> stopped;
+    try {
+        built.space = std::make_unique<EffectSpace>(context.project, context.sources.names(), court.budget);
+        built.stages = read_stages(entry, *built.space, context);
+        result.read_completely = true;
+        Numbers numbers;
+        check(built, context, court, numbers);
+        result.diagnostics = report_faults(court.faults, court.complete, entry.name, *built.space);
+        if (!has_errors(result.diagnostics)) finish(built, numbers);
+    } catch (const Fatal& fatal) {
+        stopped = fatal.diagnostic;
+    } catch (const LimitExceeded& limit) {
+        stopped = error_at(entry.place, limit.what());
+    }
+    if (stopped) {
+        if (built.space) stopped->reach = whole_program(entry.name, *built.space);
+        result.diagnostics.push_back(std::move(*stopped));
+    }
+    result.compiles = court.compiles;
+    return result;
+}
+
+}  // namespace shv::tool

@@ -1,0 +1,120 @@
+#include "build/reports.hpp"
+
+#include <map>
+#include <set>
+
+#include "condition/queries.hpp"
+#include "project/describe.hpp"
+
+namespace shv::tool {
+namespace {
+
+constexpr std::size_t most_faults = 100;
+
+Reach reach_of(Cond masks, const Fault& fault, const std::string& program, const EffectSpace& space) {
+    Reach reach = whole_program(program, space);
+    constexpr std::size_t readable_terms = 8;
+    const bool has_formula = fault.formula && masks == fault.when;
+    const bool is_error = fault.diagnostic.severity == Severity::error;
+    Description description = describe(masks, space, has_formula || !is_error ? readable_terms : most_described_terms);
+    if (has_formula && !description.complete) description = {fault.formula()};
+    reach.when = std::move(description.text);
+    reach.complete = description.complete;
+    reach.variants = space.count_variants(masks);
+    reach.example = mask_names(mask_of(pick(masks & space.legal())), space.project());
+    return reach;
+}
+
+/// The driver macros that a fault depends on, as a test.
+std::string drivers_of(Cond when, const EffectSpace& space) {
+    return describe(project_onto(when & space.legal(), ~Variant(~std::uint64_t{0})), space).text;
+}
+
+std::string without_digits(std::string_view name) {
+    std::string result(name);
+    std::erase_if(result, is_digit);
+    return result;
+}
+
+/// Numbered switches such as LIGHT0 and LIGHT4 come in families, and short names are all close to each other.
+std::string_view likely_meant(std::string_view tested, const std::vector<std::string_view>& macros) {
+    const std::string_view meant = closest(tested, macros, 1);
+    const bool is_family = without_digits(tested).starts_with(without_digits(meant)) && tested.find_first_of("0123456789") != std::string_view::npos;
+    const bool is_extension = tested.size() == meant.size() + 1 && is_digit(meant.empty() ? ' ' : meant.back());
+    return meant.size() < 3 || is_family || is_extension ? "" : meant;
+}
+
+}  // namespace
+
+Reach whole_program(const std::string& program, const EffectSpace& space) {
+    const std::uint64_t total = space.count_variants(Cond::always());
+    return {program, "1", {}, total, total};
+}
+
+Diagnostics report_faults(const std::vector<Fault>& faults, bool complete, const std::string& program, const EffectSpace& space) {
+    std::vector<Fault> merged;
+    Cond failing;
+    for (const Fault& fault : faults) {
+        if (!fault.when.possible()) continue;
+        if (fault.diagnostic.severity == Severity::error) failing |= fault.when;
+        const auto same = std::ranges::find_if(merged, [&](const Fault& f) { return same_report(f.diagnostic, fault.diagnostic); });
+        if (same != merged.end()) {
+            same->when |= fault.when;
+            same->formula = nullptr;
+        } else if (merged.size() < most_faults) {
+            merged.push_back(fault);
+        } else if (fault.diagnostic.severity == Severity::error) {
+            // The last report stands for all further ones, so that no failing variant goes unnamed.
+            if (merged.size() == most_faults) merged.push_back({{}, error_at(fault.diagnostic.place, "there are more errors from here on")});
+            merged.back().when |= fault.when;
+        }
+    }
+    const Cond everywhere = on_every_driver(failing);
+    Diagnostics diagnostics;
+    for (Fault& fault : merged) {
+        Cond masks = on_some_driver(fault.when);
+        Diagnostic& diagnostic = fault.diagnostic;
+        if (diagnostic.severity == Severity::error && masks.meets(everywhere)) {
+            masks &= everywhere;
+        } else if (diagnostic.severity == Severity::error) {
+            diagnostic.severity = Severity::warning;
+            append(diagnostic.message, "; the variant is not validated for drivers where ", drivers_of(fault.when, space));
+        }
+        diagnostic.reach = reach_of(masks, fault, program, space);
+        diagnostic.reach.complete &= complete;
+        diagnostics.push_back(std::move(diagnostic));
+    }
+    return diagnostics;
+}
+
+Diagnostics check_effect_use(const Project& project, std::span<const BuiltProgram* const> programs) {
+    std::vector<std::string_view> macros;
+    std::map<std::string_view, const Effect*> renamed;
+    for (const Effect& effect : project.effects) {
+        macros.insert(macros.end(), effect.macros.begin(), effect.macros.end());
+        renamed[effect.name] = &effect;
+    }
+    Diagnostics diagnostics;
+    std::uint64_t read = 0;
+    std::set<const Name*> seen;
+    for (const BuiltProgram* program : programs) {
+        for (const AnalysedStage& stage : program->stages) {
+            read |= stage.text.effects_read;
+            for (const Token& test : stage.text.unknown_tests) {
+                if (!seen.insert(test.name).second) continue;
+                const auto effect = renamed.find(test.name->text);
+                const std::string_view meant = effect != renamed.end() ? effect->second->macros[0] : likely_meant(test.name->text, macros);
+                if (meant.empty()) continue;
+                diagnostics.push_back(stage.text.origins.error(test, concat("'", test.name->text, "' is never defined; did you mean '", meant, "'?")));
+                diagnostics.back().reach = whole_program(program->name, *program->space);
+            }
+        }
+    }
+    for (const Effect& effect : project.effects) {
+        if ((read & effect.mask()) == 0) diagnostics.push_back(error_at(effect.place, concat("no program reads effect ", effect.name)));
+    }
+    for (Diagnostic& diagnostic : diagnostics) diagnostic.severity = Severity::warning;
+    return diagnostics;
+}
+
+}  // namespace shv::tool

@@ -1,0 +1,53 @@
+#include "cli/terminal.hpp"
+
+#include <cstdlib>
+#include <utility>
+
+#ifdef _WIN32
+#include <io.h>
+#else
+#include <unistd.h>
+#endif
+
+#include "support/text.hpp"
+
+namespace shv::tool {
+namespace {
+
+// NOLINTBEGIN(concurrency-mt-unsafe): nothing here sets the environment
+bool errors_go_to_terminal() {
+    const char* kind = std::getenv("TERM");
+    return isatty(fileno(stderr)) != 0 && (kind == nullptr || std::string_view(kind) != "dumb");
+}
+
+bool wants_colour() { return errors_go_to_terminal() && std::getenv("NO_COLOR") == nullptr; }
+// NOLINTEND(concurrency-mt-unsafe)
+
+}  // namespace
+
+void print(std::FILE* stream, std::string_view text) { std::fwrite(text.data(), 1, text.size(), stream); }
+
+void print_diagnostics(const Diagnostics& diagnostics, ErrorFormat format) {
+    print(format == ErrorFormat::json ? stdout : stderr, format_diagnostics(diagnostics, format, wants_colour()));
+}
+
+void ProgressBar::add(std::size_t planned, std::size_t done) {
+    const std::lock_guard lock(mutex_);
+    planned_ += planned;
+    done_ += done;
+    const auto now = std::chrono::steady_clock::now();
+    if (now < next_draw_ || planned_ == 0) return;
+    next_draw_ = now + std::chrono::milliseconds(100);
+    if (!errors_go_to_terminal()) return;
+    constexpr std::size_t width = 30;
+    const std::size_t filled = width * done_ / planned_;
+    print(stderr, concat("\r[", std::string(filled, '#'), std::string(width - filled, '.'), "] ", with_commas(done_), " of ", counted(planned_, "compile")));
+    shown_ = true;
+}
+
+void ProgressBar::clear() {
+    const std::lock_guard lock(mutex_);
+    if (std::exchange(shown_, false)) print(stderr, "\r\033[K");
+}
+
+}  // namespace shv::tool

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <chrono>
+#include <cstdio>
+#include <mutex>
+#include <string_view>
+
+#include "diagnostics/format.hpp"
+
+namespace shv::tool {
+
+void print(std::FILE* stream, std::string_view text);
+
+/// JSON goes to standard output. The other formats go to standard error, in colour if that is a terminal.
+void print_diagnostics(const Diagnostics& diagnostics, ErrorFormat format = ErrorFormat::gcc);
+
+/// Appears on a terminal once a build has taken half a second. May be told of progress from any thread.
+class ProgressBar {
+public:
+    ProgressBar() = default;
+    ProgressBar(const ProgressBar&) = delete;
+    ProgressBar& operator=(const ProgressBar&) = delete;
+    ~ProgressBar() { clear(); }
+
+    void add(std::size_t planned, std::size_t done);
+    void clear();
+
+private:
+    std::mutex mutex_;
+    std::chrono::steady_clock::time_point next_draw_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
+    std::size_t planned_ = 0;
+    std::size_t done_ = 0;
+    bool shown_ = false;
+};
+
+}  // namespace shv::tool

@@ -1,0 +1,50 @@
+// Every call of glslang. All of it may be used from several threads at once.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "preprocess/stage_text.hpp"
+
+namespace shv::tool {
+
+struct ShaderSource {
+    Stage stage;
+    Version version;
+    std::string text;
+};
+
+/// The first error. glslang stops there.
+struct CompileError {
+    std::optional<std::size_t> shader;  ///< which of the sources; empty for an error between stages
+    unsigned line = 0;                  ///< 0 for an error in linking
+    std::string subject;                ///< the name or operator that it is about, if any
+    std::string message;
+};
+
+using Spirv = std::vector<std::uint32_t>;
+
+/// Builds glslang's tables for a version, which costs as much as several compiles.
+void prepare_compiler(Version version);
+
+std::optional<CompileError> compile(const ShaderSource& source);
+
+/// With `modules`, also gives each stage as SPIR-V that is fit only for reflection.
+std::optional<CompileError> compile_and_link(std::span<const ShaderSource> sources, std::vector<Spirv>* modules = nullptr);
+
+struct BuiltinFunction {
+    std::string name;
+    /// It exists only with one of these; empty if any overload is part of the version itself.
+    std::vector<std::string> extensions;
+};
+
+/// Sorted by name. Slow the first time for each version and stage.
+const std::vector<BuiltinFunction>& builtin_functions(Version version, Stage stage);
+
+std::string compiler_version();
+
+}  // namespace shv::tool

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "compiler/compiler.hpp"
+
+namespace shv::tool {
+
+/// Takes the first error out of a glslang log and puts it in the words that GLSL's users know.
+CompileError first_error(std::string_view log, std::optional<std::size_t> shader);
+
+}  // namespace shv::tool

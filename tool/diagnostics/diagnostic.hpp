@@ -1,0 +1,71 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <exception>
+#include <string>
+#include <vector>
+
+namespace shv::tool {
+
+enum class Severity : std::uint8_t { warning, error };
+
+/// A place in one of the user's files. Lines and columns count from 1; 0 means the whole file.
+struct Place {
+    std::string file;
+    unsigned line = 0;
+    unsigned column = 0;
+    unsigned width = 1;
+    std::string source_line;
+};
+
+struct Note {
+    Place place;
+    std::string message;
+};
+
+/// The variants that a diagnostic is about.
+struct Reach {
+    std::string program;
+    std::string when = "1";
+    std::string example;
+    std::uint64_t variants = 0;
+    std::uint64_t total = 0;
+    bool complete = true;  ///< false when more variants may fail than `when` and `variants` say
+};
+
+struct Diagnostic {
+    Severity severity = Severity::error;
+    Place place;
+    std::string message;
+    std::vector<Note> notes;
+    Reach reach;
+};
+
+using Diagnostics = std::vector<Diagnostic>;
+
+inline Diagnostic error_at(Place place, std::string message) {
+    return {Severity::error, std::move(place), std::move(message), {}, {}};
+}
+
+inline Place whole_file(std::string file) { return {std::move(file), 0, 0, 1, {}}; }
+
+inline bool same_report(const Diagnostic& a, const Diagnostic& b) {
+    return a.place.line == b.place.line && a.place.column == b.place.column && a.severity == b.severity &&
+           a.message == b.message && a.place.file == b.place.file;
+}
+
+inline bool has_errors(const Diagnostics& diagnostics) {
+    return std::ranges::any_of(diagnostics, [](const Diagnostic& d) { return d.severity == Severity::error; });
+}
+
+/// A fault in the input after which there is nothing to go on with.
+struct Fatal : std::exception {
+    explicit Fatal(Diagnostic cause) : diagnostic(std::move(cause)) {}
+    Fatal(Place place, std::string message) : diagnostic(error_at(std::move(place), std::move(message))) {}
+    [[nodiscard]] const char* what() const noexcept override { return diagnostic.message.c_str(); }
+
+    Diagnostic diagnostic;
+};
+
+}  // namespace shv::tool

@@ -1,0 +1,202 @@
+#include "emit/headers.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <map>
+#include <set>
+
+#include "emit/identifiers.hpp"
+#include "support/text.hpp"
+#include "syntax/words.hpp"
+
+namespace shv::tool {
+namespace {
+
+std::string namespace_of(const pack::Reader& reader) { return Identifiers{"main"}.add(reader[reader.header().name]); }
+
+std::string banner() { return concat("/* ", generated_mark, ". Edits here are lost at the next build. */\n#pragma once\n\n"); }
+
+/// The runtime's name for what a uniform of this type is set with.
+std::string value_type(std::string_view glsl) {
+    const BuiltinType type = builtin_type(glsl).value_or(BuiltinType{Scalar::sampler});
+    if (type.is_opaque()) return "opaque";
+    const std::string_view scalar = type.scalar == Scalar::boolean ? "b" : type.scalar == Scalar::integer ? "i"
+                                  : type.scalar == Scalar::unsigned_integer ? "u" : type.bytes == 8 ? "d" : "";
+    if (type.is_matrix()) return concat(scalar, "mat", int{type.columns}, type.rows == type.columns ? "" : concat('x', int{type.rows}));
+    if (type.rows > 1) return concat(scalar, "vec", int{type.rows});
+    return scalar == "b" ? "bool_" : scalar == "i" ? "int_" : scalar == "u" ? "uint_" : scalar == "d" ? "double_" : "float_";
+}
+
+/// The handles of one uniform, as a tree of structs and arrays like the uniform itself.
+struct Handle {
+    std::map<std::string, Handle> fields;
+    std::map<std::size_t, Handle> elements;
+    std::set<std::string> types;
+    std::uint32_t index = pack::none;
+
+    Handle& at(std::string_view path) {
+        if (path.empty()) return *this;
+        const std::size_t end = std::min(path.find_first_of(".[", 1), path.size());
+        if (path[0] == '.') return fields[std::string(path.substr(1, end - 1))].at(path.substr(end));
+        std::size_t element = 0;
+        std::from_chars(path.data() + 1, path.data() + end, element);
+        return elements[element].at(path.substr(end));
+    }
+
+    /// Adds another's shape, so that all elements of an array can have one type.
+    void merge(const Handle& other) {
+        for (const auto& [name, field] : other.fields) fields[name].merge(field);
+        for (const auto& [position, element] : other.elements) elements[position].merge(element);
+        types.insert(other.types.begin(), other.types.end());
+    }
+
+    [[nodiscard]] Handle element_shape() const {
+        Handle shape;
+        for (const auto& entry : elements) shape.merge(entry.second);
+        return shape;
+    }
+
+    /// False if one program has a struct where another has an array or a plain value.
+    [[nodiscard]] bool is_regular() const {
+        if (static_cast<int>(!fields.empty()) + static_cast<int>(!elements.empty()) + static_cast<int>(!types.empty()) > 1) return false;
+        if (!elements.empty()) return element_shape().is_regular();
+        return std::ranges::all_of(fields, [](const auto& field) { return field.second.is_regular(); });
+    }
+};
+
+class UniformHandles {
+public:
+    explicit UniformHandles(const pack::Reader& reader) : reader_(reader) {
+        for (const pack::Uniform uniform : reader.all<pack::Uniform>()) {
+            Handle& leaf = root_.at(concat('.', reader.uniform_name(uniform.name)));
+            leaf.index = uniform.name;
+            leaf.types.insert("::shv::Type::" + value_type(reader[uniform.type]));
+        }
+    }
+
+    std::string write() {
+        for (const auto& [name, handle] : root_.fields) declare(name, handle);
+        return concat(structs_.empty() ? "" : concat("namespace structs_ {\n", structs_, "}  // namespace structs_\n"), variables_);
+    }
+
+private:
+    void declare(const std::string& name, const Handle& handle) {
+        if (handle.is_regular()) {
+            append(variables_, "inline constexpr ", type_of(handle), ' ', names_.add(name), value_of(handle, &handle), ";\n");
+            return;
+        }
+        if (!handle.types.empty()) declare(name, {{}, {}, handle.types, handle.index});
+        for (const auto& [field, inner] : handle.fields) declare(concat(name, '_', field), inner);
+        for (const auto& [position, inner] : handle.elements) declare(concat(name, '_', position), inner);
+    }
+
+    std::string type_of(const Handle& shape) {
+        if (!shape.types.empty()) return concat("::shv::Uniform<", join(shape.types, ", "), ">");
+        if (!shape.elements.empty()) return concat("::std::array<", type_of(shape.element_shape()), ", ", shape.elements.rbegin()->first + 1, ">");
+        std::string body;
+        Identifiers members;
+        for (const auto& [name, field] : shape.fields) append(body, "    ", type_of(field), ' ', members.add(name), ";\n");
+        const std::string name = concat("Struct", struct_count_++, '_');
+        append(structs_, "struct ", name, " {\n", body, "};\n");
+        return "structs_::" + name;
+    }
+
+    template <class Map, class Key>
+    static const Handle* part(const Handle* handle, Map Handle::*parts, const Key& key) {
+        return handle != nullptr && (handle->*parts).contains(key) ? &(handle->*parts).at(key) : nullptr;
+    }
+
+    [[nodiscard]] std::string value_of(const Handle& shape, const Handle* handle) const {
+        if (!shape.types.empty()) return handle == nullptr ? "{}" : concat('{', handle->index, "U}");
+        std::vector<std::string> parts;
+        for (const auto& [name, field] : shape.fields) parts.push_back(value_of(field, part(handle, &Handle::fields, name)));
+        if (shape.elements.empty()) return concat('{', join(parts, ", "), '}');
+        const Handle element = shape.element_shape();
+        for (std::size_t i = 0; i <= shape.elements.rbegin()->first; ++i) parts.push_back(value_of(element, part(handle, &Handle::elements, i)));
+        return concat("{{", join(parts, ", "), "}}");
+    }
+
+    const pack::Reader& reader_;
+    Handle root_;
+    Identifiers names_{"structs_"};
+    std::string structs_;
+    std::string variables_;
+    int struct_count_ = 0;
+};
+
+std::string cpp_effects(const pack::Reader& reader) {
+    std::string text;
+    Identifiers names{"pack", "programs", "uniforms", "interface_id"};
+    for (const pack::Effect effect : reader.all<pack::Effect>()) {
+        const std::string name = names.add(reader[effect.name]);
+        // An effect called DEBUG or OPAQUE must not break the header where that is a macro.
+        append(text, "#ifndef ", name, '\n');
+        if (effect.values.count == 0) {
+            append(text, "inline constexpr ::shv::Mask ", name, " = ::shv::Mask{1} << ", effect.bit, ";\n");
+        } else {
+            std::vector<std::string> values;
+            for (const pack::EffectValue value : reader[effect.values]) values.push_back(c_string(reader[value.text]));
+            append(text, "inline constexpr ::shv::Choice<", values.size(), "> ", name, '{', effect.bit, ", {", join(values, ", "), "}};\n");
+        }
+        text += "#endif\n";
+    }
+    return text;
+}
+
+}  // namespace
+
+std::string cpp_header(const pack::Reader& reader) {
+    const std::string name = namespace_of(reader);
+    std::string text = concat(banner(), "#include <shv/shv.hpp>\n\nnamespace ", name, " {\n\n",
+                              "/// The embedded pack, which ", reader[reader.header().name], ".shvpack.cpp defines.\n",
+                              "::shv::Bytes pack();\n\n",
+                              "inline constexpr ::std::uint32_t interface_id = ", reader.header().interface_id, "U;\n\n",
+                              cpp_effects(reader), "\nnamespace programs {\n");
+    Identifiers programs;
+    for (std::uint32_t i = 0; i < reader.all<pack::Program>().size(); ++i) {
+        append(text, "inline constexpr ::shv::Program ", programs.add(reader[reader.all<pack::Program>()[i].name]), '{', i, "U, ::", name, "::interface_id};\n");
+    }
+    append(text, "}  // namespace programs\n\nnamespace uniforms {\n", UniformHandles(reader).write(), "}  // namespace uniforms\n\n}  // namespace ", name, '\n');
+    return text;
+}
+
+std::string c_header(const pack::Reader& reader) {
+    const std::string prefix = namespace_of(reader) + '_';
+    Identifiers names{prefix + "pack"};
+    std::string text = concat(banner(), "#include <shv/shv.h>\n\n/* The embedded pack, which ", reader[reader.header().name],
+                              ".shvpack.cpp defines. */\nSHV_API shv_bytes ", prefix, "pack(void);\n\n");
+    const auto define = [&](std::string_view name, const std::string& value) { append(text, "#define ", names.add(concat(prefix, name)), ' ', value, '\n'); };
+    for (const pack::Effect effect : reader.all<pack::Effect>()) {
+        const std::string_view name = reader[effect.name];
+        const auto shifted = [&](std::uint32_t value) { return concat("((shv_mask)", value, " << ", effect.bit, ')'); };
+        define(effect.values.count == 0 ? std::string(name) : concat(name, "_bits"), shifted((1U << effect.width) - 1));
+        for (std::uint32_t i = 0; i < effect.values.count; ++i) define(concat(name, '_', reader[reader[effect.values][i].text]), shifted(i));
+    }
+    text += '\n';
+    for (std::uint32_t i = 0; i < reader.all<pack::Program>().size(); ++i) {
+        define(concat("program_", reader[reader.all<pack::Program>()[i].name]), concat("SHV_PROGRAM(", i, "U, ", reader.header().interface_id, "U)"));
+    }
+    text += '\n';
+    for (std::uint32_t i = 0; i < reader.all<pack::UniformName>().size(); ++i) define(concat("uniform_", reader.uniform_name(i)), concat("SHV_UNIFORM(", i, "U)"));
+    return text;
+}
+
+std::string embedding_source(const pack::Reader& reader, std::string_view bytes) {
+    // String literals compile far faster than lists of numbers, but MSVC limits their length: hence rows.
+    constexpr std::size_t row = 4096;
+    const std::string name = namespace_of(reader);
+    const std::string_view file = reader[reader.header().name];
+    std::string text = concat("/* ", generated_mark, ". Edits here are lost at the next build. */\n#include \"", file, ".h\"\n#include \"", file, ".hpp\"\n\n",
+                              "#include <algorithm>\n#include <vector>\n\n",
+                              "static_assert(", name, "::interface_id == ", reader.header().interface_id, "U, \"the header is from another build\");\n\n",
+                              "static const char* const shv_rows[] = {\n");
+    for (std::size_t at = 0; at < bytes.size(); at += row) append(text, c_string(bytes.substr(at, row)), ",\n");
+    append(text, "};\n\n::shv::Bytes ", name, "::pack() {\n    static const auto bytes = [] {\n        ::std::vector<char> joined(", bytes.size(), ");\n",
+           "        for (::std::size_t at = 0; at < joined.size(); at += ", row, ") {\n",
+           "            ::std::copy_n(shv_rows[at / ", row, "], ::std::min<::std::size_t>(", row, ", joined.size() - at), joined.data() + at);\n",
+           "        }\n        return joined;\n    }();\n    return ::std::as_bytes(::std::span(bytes));\n}\n\n",
+           "shv_bytes ", name, "_pack(void) { return {", name, "::pack().data(), ", name, "::pack().size()}; }\n");
+    return text;
+}
+
+}  // namespace shv::tool

@@ -1,0 +1,248 @@
+#include "emit/layout_edits.hpp"
+
+#include <set>
+
+#include "condition/queries.hpp"
+
+namespace shv::tool {
+namespace {
+
+using pack::Form;
+constexpr std::uint32_t portable = pack::bit_of(Form::portable);
+constexpr std::uint32_t with_locations = pack::bit_of(Form::located) | pack::bit_of(Form::bound);
+constexpr std::uint32_t with_bindings = pack::bit_of(Form::bound);
+
+/// What a driver needs for a qualifier, as a set of these. None means that the version has it.
+enum Need : std::uint32_t {
+    uniform_location = 1U << 0,
+    attribute_location = 1U << 1,
+    pack_420 = 1U << 2,
+    es_310 = 1U << 3,  // the text is relabelled as 310 es
+    impossible = 1U << 4,
+};
+
+std::vector<std::string_view> extensions_for(std::uint32_t needs) {
+    std::vector<std::string_view> names;
+    if ((needs & uniform_location) != 0) names.emplace_back("GL_ARB_explicit_uniform_location");
+    if ((needs & attribute_location) != 0) names.emplace_back("GL_ARB_explicit_attrib_location");
+    if ((needs & pack_420) != 0) names.emplace_back("GL_ARB_shading_language_420pack");
+    return names;
+}
+
+bool is_new_in_es_310(std::string_view name) {
+    static const std::vector<std::string_view> words = split(
+        "buffer shared precise frexp ldexp packUnorm4x8 packSnorm4x8 unpackUnorm4x8 unpackSnorm4x8 bitfieldExtract "
+        "bitfieldInsert bitfieldReverse bitCount findLSB findMSB uaddCarry usubBorrow umulExtended imulExtended "
+        "textureGather textureGatherOffset imageSize imageLoad imageStore atomicCounter atomicCounterIncrement "
+        "atomicCounterDecrement atomicAdd atomicMin atomicMax atomicAnd atomicOr atomicXor atomicExchange atomicCompSwap "
+        "barrier memoryBarrier memoryBarrierAtomicCounter memoryBarrierBuffer memoryBarrierImage memoryBarrierShared "
+        "groupMemoryBarrier", ' ');
+    static const std::set<std::string_view> sorted(words.begin(), words.end());
+    return sorted.contains(name);
+}
+
+/// Where the shader gives one of its own things a name that `test` accepts.
+template <class Test>
+Cond declares(const Model& model, const Test& test) {
+    Cond when;
+    for (const Variable& variable : model.variables) {
+        if (variable.name != nullptr && test(variable.name->text)) when |= variable.when;
+    }
+    for (const Function& function : model.functions) {
+        if (test(function.name->text)) when |= function.declared;
+    }
+    for (const Aggregate& aggregate : model.aggregates) {
+        if (aggregate.specifier->type != nullptr && test(aggregate.specifier->type->text)) when |= aggregate.when;
+    }
+    return on_some_driver(when);
+}
+
+struct Needs {
+    Fact<std::uint32_t> location;
+    Fact<std::uint32_t> binding;
+};
+
+Needs needs_of(const AnalysedStage& stage) {
+    const Model& model = stage.analysis->model;
+    const bool doubles_layout = std::ranges::any_of(model.interface, [](const Variable* v) {
+        return v->storage == Storage::uniform && !v->is_block() && !v->specifier().layout.empty() && !v->layout->location.present();
+    });
+    const Fact<Version> version = stage.text.version.map([](Version v) { return v.stated ? v : Version(); });
+    Needs needs;
+    needs.location = version.map([&](Version v) -> std::uint32_t {
+        if (v.at_least(430, 310)) return 0;
+        if (v.es) return v.number == 300 ? es_310 : impossible;
+        return uniform_location | (v.number < 330 ? attribute_location : 0U) | (v.number < 420 && doubles_layout ? pack_420 : 0U);
+    });
+    needs.binding = version.map([](Version v) -> std::uint32_t {
+        if (v.at_least(420, 310)) return 0;
+        if (v.es) return v.number == 300 ? es_310 : impossible;
+        return v.number >= 140 ? pack_420 : impossible;
+    });
+    const Cond relabelled = needs.location.where([](std::uint32_t n) { return n == es_310; });
+    Cond clashes = declares(model, [](std::string_view name) { return name == "layout"; });
+    if (relabelled.possible()) clashes |= relabelled & declares(model, is_new_in_es_310);
+    needs.location.set(clashes, impossible);
+    needs.binding.set(clashes, impossible);
+    return needs;
+}
+
+class Planner {
+public:
+    Planner(const AnalysedStage& stage, const Assignments& assignments, Needs needs)
+        : stage_(stage), text_(stage.text), assignments_(assignments), needs_(std::move(needs)) {}
+
+    std::vector<Edit> plan() && {
+        for (const Variable* variable : stage_.analysis->model.interface) {
+            if (variable->link_name().starts_with("gl_")) continue;
+            if (variable->storage == Storage::uniform || variable->storage == Storage::buffer) uniform(*variable);
+            if (variable->storage == Storage::out && text_.stage == Stage::fragment) output(*variable);
+        }
+        guard(needs_.location.within(used_.first), "SHV_LOCATION", "location", with_locations);
+        guard(needs_.binding.within(used_.second), "SHV_BINDING", "binding", with_bindings);
+        for (std::uint32_t at = 0; at < text_.version_count; ++at) {
+            const Cond when = text_.tokens[at].when & needs_.location.where([](std::uint32_t n) { return n == es_310; });
+            if (when.possible()) edits_.push_back({at, Edit::Kind::replace, when, "#version 310 es", with_locations});
+        }
+        std::ranges::stable_sort(edits_, {}, [](const Edit& edit) { return std::pair(edit.token, edit.kind); });
+        return std::move(edits_);
+    }
+
+private:
+    /// Puts `text` ahead of the variable's declaration.
+    void qualify(const Variable& variable, Cond when, std::string text, std::uint32_t forms = pack::every_form) {
+        const std::uint32_t comma = variable.unit->declarator.comma;
+        if (when.possible()) edits_.push_back({comma != no_token ? variable.token : variable.specifier().first, Edit::Kind::before, when, std::move(text), forms});
+    }
+
+    /// `uniform vec4 a, b;` becomes two declarations, since a qualifier would give both the same number.
+    void separate(const Variable& variable, Cond when, std::uint32_t forms) {
+        const Specifier& specifier = variable.specifier();
+        const std::uint32_t comma = variable.unit->declarator.comma;
+        if (comma == no_token || !when.possible()) return;
+        edits_.push_back({comma, Edit::Kind::replace, when, ";", forms});
+        const bool defines_struct = specifier.body == Specifier::Body::structure;
+        for (std::uint32_t at = specifier.first; at < (defines_struct ? specifier.type_token : specifier.end); ++at) {
+            qualify(variable, when & text_.tokens[at].when, concat(text_.tokens[at].name->text, ' '), forms);
+        }
+        if (!defines_struct) return;
+        std::string name(variable.type->name);
+        if (name.empty()) {
+            const auto& all = stage_.analysis->model.interface;
+            name = concat("shv_struct_", (*std::ranges::find(all, &specifier, [](const Variable* v) { return v->unit->specifier; }))->link_name());
+            Cond& named = named_structs_[&specifier];
+            if ((when - named).possible()) edits_.push_back({specifier.end - 1, Edit::Kind::before, when - named, name + ' ', forms});
+            named |= when;
+        }
+        qualify(variable, when, name + ' ', forms);
+    }
+
+    void number(const Variable& variable, const Fact<std::int64_t>& numbers, const Fact<std::uint32_t>& needs, bool is_location) {
+        const std::string_view key = is_location ? "location" : "binding";
+        for (const auto& [able, need] : needs.within(variable.when)) {
+            for (const auto& [when, number] : numbers.within(need == impossible ? Cond::never() : able)) {
+                if (need == 0 || need == es_310) {
+                    qualify(variable, when, concat("layout(", key, " = ", number, ") "), need == 0 ? pack::every_form : with_locations);
+                } else {
+                    qualify(variable, when, concat(is_location ? "SHV_LOCATION(" : "SHV_BINDING(", number, ") "));
+                    (is_location ? used_.first : used_.second) |= when;
+                }
+            }
+        }
+    }
+
+    void uniform(const Variable& variable) {
+        if (variable.is_block()) fix_packing(variable);
+        const std::size_t before = edits_.size();
+        if (!variable.is_block() && !variable.layout->location.present()) {
+            number(variable, assignments_.of(Numbering::location, variable), needs_.location, true);
+        }
+        if (const auto numbering = Assignments::binding_of(variable); numbering && !variable.layout->binding.present()) {
+            number(variable, assignments_.of(*numbering, variable), needs_.binding, false);
+        }
+        if (edits_.size() == before) return;
+        for (const auto& [when, need] : needs_.location.within(variable.when)) {
+            if (need != impossible) separate(variable, when, need == es_310 ? with_locations : pack::every_form);
+        }
+    }
+
+    /// Offsets in the default `shared` packing are up to the driver. With std140 they are those of the manifest.
+    void fix_packing(const Variable& block) {
+        if (block.layout->packing >= Packing::std140) return;
+        const Specifier& specifier = block.specifier();
+        if (specifier.layout.empty()) return qualify(block, block.when, "layout(std140) ");
+        std::uint32_t close = specifier.type_token;
+        while (!text_.tokens[close].is(")") || !text_.tokens[close].when.meets(block.when)) --close;
+        edits_.push_back({close, Edit::Kind::before, block.when, ", std140"});
+    }
+
+    /// Drivers may number several outputs as they like. Before 330 the runtime binds them instead.
+    void output(const Variable& variable) {
+        const auto& all = stage_.analysis->model.interface;
+        Cond shared;
+        for (const Variable* other : all) {
+            if (other->storage == Storage::out && other->name != variable.name && !other->link_name().starts_with("gl_")) shared |= other->when;
+        }
+        const bool can_take_layout = variable.specifier().layout.empty();
+        shared &= variable.when & text_.version.where([&](Version v) { return !v.es && v.number >= (can_take_layout ? 330 : 420); });
+        if (variable.layout->location.present()) return;
+        for (const auto& [when, location] : assignments_.of(Numbering::output, variable).within(shared)) {
+            qualify(variable, when, concat("layout(location = ", location, ") "));
+        }
+        separate(variable, shared, pack::every_form);
+    }
+
+    void guard(const Fact<std::uint32_t>& needs, std::string_view macro, std::string_view key, std::uint32_t forms) {
+        const auto first_code = static_cast<std::uint32_t>(text_.version_count + text_.extensions.size());
+        for (const auto& [used, need] : needs) {
+            std::vector<std::string> tests;
+            std::string enabled;
+            for (const std::string_view extension : extensions_for(need)) {
+                tests.push_back(concat("defined(", extension, ")"));
+                append(enabled, "\n#extension ", extension, " : require");
+            }
+            const auto add = [&, when = on_some_driver(used)](std::string text, std::uint32_t shown) {
+                edits_.push_back({first_code, Edit::Kind::lines_before, when, std::move(text), shown});
+            };
+            add("\n#if " + join(tests, " && "), portable);
+            add(concat(enabled, "\n#define ", macro, "(n) layout(", key, " = n)"), portable | forms);
+            add("\n#else", portable);
+            add(concat("\n#define ", macro, "(n)"), pack::every_form & ~forms);
+            add("\n#endif", portable);
+        }
+    }
+
+    const AnalysedStage& stage_;
+    const StageText& text_;
+    const Assignments& assignments_;
+    Needs needs_;
+    std::vector<Edit> edits_;
+    std::pair<Cond, Cond> used_;  // where SHV_LOCATION and SHV_BINDING are
+    std::map<const Specifier*, Cond> named_structs_;
+};
+
+void add_requirements(const Fact<std::uint32_t>& needs, Form form, std::vector<FormRequirement>& requirements) {
+    for (const auto& [when, need] : needs) {
+        if ((need & impossible) == 0) requirements.push_back({when, form, (need & es_310) != 0 ? 310U : 0U, join(extensions_for(need), " ")});
+    }
+}
+
+}  // namespace
+
+LayoutEdits plan_layout_edits(std::span<const AnalysedStage> stages, const Assignments& assignments) {
+    LayoutEdits result;
+    Fact<std::uint32_t> located(Cond::always(), 0);
+    Fact<std::uint32_t> bound(Cond::always(), 0);
+    for (const AnalysedStage& stage : stages) {
+        Needs needs = needs_of(stage);
+        located.fold(needs.location, std::bit_or());
+        bound.fold(needs.binding, std::bit_or());
+        result.by_stage.push_back(Planner(stage, assignments, std::move(needs)).plan());
+    }
+    bound.fold(located, std::bit_or());
+    add_requirements(bound, Form::bound, result.requirements);
+    add_requirements(located, Form::located, result.requirements);
+    return result;
+}
+
+}  // namespace shv::tool

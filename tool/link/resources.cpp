@@ -1,0 +1,186 @@
+#include "link/resources.hpp"
+
+#include <map>
+
+#include "condition/queries.hpp"
+#include "project/describe.hpp"
+
+namespace shv::tool {
+namespace {
+
+struct Share {
+    Cond when;
+    std::int64_t amount;
+    std::size_t stage;
+    std::uint32_t token;
+};
+
+/// Where the shares add up to more than `limit`. Sums whose outcome is settled are merged, which keeps them few.
+Cond exceeds(std::vector<Share> shares, std::int64_t limit, Cond within) {
+    std::int64_t to_come = 0;
+    for (const Share& share : shares) to_come += share.amount;
+    std::ranges::stable_sort(shares, std::greater(), [](const Share& s) { return std::pair(s.when == Cond::always(), s.amount); });
+    Cond over;
+    Fact<std::int64_t> sums(to_come > limit ? within : Cond::never(), 0);
+    for (const Share& share : shares) {
+        if (sums.empty()) break;
+        to_come -= share.amount;
+        sums.update(share.when, [&](std::int64_t sum) { return sum + share.amount; });
+        Fact<std::int64_t> open;
+        for (const auto& [when, sum] : sums) {
+            if (sum > limit) {
+                over |= when;
+            } else if (sum + to_come > limit) {
+                open.add(when, sum);
+            }
+        }
+        sums = std::move(open);
+    }
+    return over;
+}
+
+/// Shares with the same condition as one.
+std::vector<Share> merged(const std::vector<Share>& shares) {
+    std::vector<Share> result;
+    std::map<Cond, std::size_t> positions;
+    for (const Share& share : shares) {
+        const auto [known, is_new] = positions.try_emplace(share.when, result.size());
+        if (is_new) result.push_back({share.when, 0, share.stage, share.token});
+        result[known->second].amount += share.amount;
+    }
+    return result;
+}
+
+std::string sum_formula(const std::vector<Share>& shares, std::int64_t limit, Cond within, const EffectSpace& space) {
+    std::vector<std::string> terms;
+    const auto term = [&](Cond cond) {
+        const std::string text = describe(cond, space).text;
+        return is_identifier(text) ? text : concat("(", text, ")");
+    };
+    for (const Share& share : shares) {
+        if (share.when == Cond::always()) {
+            limit -= share.amount;
+        } else {
+            terms.push_back(concat(share.amount == 1 ? "" : concat(share.amount, " * "), term(share.when)));
+        }
+    }
+    return concat(within == Cond::always() ? "" : term(within) + " && ", join(terms, " + "), " > ", limit);
+}
+
+class Counter {
+public:
+    explicit Counter(const Linking& linking) : linking_(linking), versions_(Linking::newest_version(linking.stages)) {}
+
+    void count_stage(std::size_t index) {
+        const Stage stage = linking_.stages[index].text.stage;
+        std::map<Resource, std::vector<Share>> shares;
+        for (const Variable* variable : linking_.interface(index)) {
+            const Cond live = (variable->when & variable->reached) - variable->superseded;
+            if (!live.possible() || variable->link_name().starts_with("gl_")) continue;
+            const auto add = [&](Resource resource, const LeafWeight& weight, std::size_t first_size = 0) {
+                for (const auto& [when, amount] : weigh(*variable->type, live, linking_.numbers, weight, first_size)) {
+                    if (amount.known() && amount.number > 0) shares[resource].push_back({when, amount.number, index, variable->token});
+                }
+            };
+            const auto components = [](const BuiltinType& t) { return t.is_opaque() ? 0 : t.rows * t.columns * (t.bytes == 8 ? 2 : 1); };
+            if (variable->storage == Storage::in && stage == Stage::vertex) {
+                add(Resource::attributes, varying_locations);
+            } else if (variable->storage == Storage::in) {
+                add(Resource::varyings, components, stage == Stage::fragment ? 0 : 1);
+            } else if (variable->storage == Storage::uniform && !variable->is_block()) {
+                add(Resource::samplers, [](const BuiltinType& t) { return t.scalar == Scalar::sampler; });
+                add(Resource::uniforms, components);
+            } else if (variable->storage == Storage::uniform) {
+                shares[Resource::blocks].push_back({live, element_count(*variable->type, linking_.numbers).number, index, variable->token});
+                check_block_size(index, *variable, live);
+            }
+        }
+        for (const auto& [resource, list] : shares) check(resource, list, stage, concat("the ", pack::name_of(stage), " stage"));
+        const std::vector<Share>& samplers = shares[Resource::samplers];
+        if (!samplers.empty()) ++sampling_stages_;
+        all_samplers_.insert(all_samplers_.end(), samplers.begin(), samplers.end());
+    }
+
+    void count_program() {
+        if (sampling_stages_ > 1 || limit_of(Resource::combined_samplers)) {
+            check(Resource::combined_samplers, all_samplers_, Stage::fragment, "the program");
+        }
+    }
+
+private:
+    [[nodiscard]] const std::optional<std::int64_t>& limit_of(Resource resource) const {
+        return linking_.space.project().limits[static_cast<std::size_t>(resource)];
+    }
+
+    void check_block_size(std::size_t index, const Variable& block, Cond live) {
+        const BlockLayout layout(*block.layout, linking_.numbers);
+        const std::int64_t limit = limit_of(Resource::block_size).value_or(guaranteed(Resource::block_size, {}, {}));
+        const Cond over = layout.members(*block.type->aggregate, block.layout->order, live).extent.where(
+            [&](const Extent& extent) { return extent.size.known() && extent.size.number > limit; });
+        report(Resource::block_size, {over, 0, index, block.token}, limit, concat("block ", block.link_name()), versions_.front().value);
+    }
+
+    void check(Resource resource, const std::vector<Share>& list, Stage stage, const std::string& user) {
+        const std::int64_t scale = resource == Resource::varyings || resource == Resource::uniforms ? 4 : 1;
+        const std::vector<Share> shares = merged(list);
+        for (const auto& [when, version] : versions_) {
+            const std::int64_t limit = std::min(limit_of(resource).value_or(guaranteed(resource, version, stage)), std::int64_t{1} << 40);
+            const Cond over = exceeds(shares, limit * scale, when);
+            if (!over.possible()) continue;
+            const auto last = std::find_if(list.rbegin(), list.rend(), [&](const Share& share) { return share.when.meets(over); });
+            Fault* fault = report(resource, {over, 0, last->stage, last->token}, limit, user, version);
+            const bool masks_only = std::ranges::all_of(shares, [](const Share& s) { return on_some_driver(s.when) == s.when; });
+            if (fault != nullptr && fault->when == over && masks_only && on_some_driver(when) == when) {
+                fault->formula = [shares, most = limit * scale, within = when, &space = linking_.space] { return sum_formula(shares, most, within, space); };
+            }
+        }
+    }
+
+    Fault* report(Resource resource, const Share& excess, std::int64_t limit, const std::string& user, Version version) {
+        constexpr std::array<std::string_view, resource_names.size()> nouns{
+            "samplers", "samplers", "vec4s of varyings", "attributes", "vec4s of uniforms", "uniform blocks", "bytes"};
+        const auto index = static_cast<std::size_t>(resource);
+        const std::string source = limit_of(resource) ? concat("the most that [limits] ", resource_names[index], " allows")
+                                                      : concat("the most that GLSL ", version.name(), " guarantees; set [limits] ", resource_names[index], " to what your devices have");
+        Fault* fault = linking_.fault(LinkRule::limits, excess.stage, excess.token, excess.when,
+                                      concat(user, " uses more than ", with_commas(static_cast<std::uint64_t>(limit)), ' ', nouns[index], ", ", source));
+        if (fault != nullptr && !limit_of(resource)) fault->diagnostic.severity = Severity::warning;
+        return fault;
+    }
+
+    const Linking& linking_;
+    Fact<Version> versions_;
+    std::vector<Share> all_samplers_;
+    int sampling_stages_ = 0;
+};
+
+}  // namespace
+
+std::int64_t guaranteed(Resource resource, Version version, Stage stage) {
+    const bool early = !version.at_least(130, 300);
+    const bool is_fragment = stage == Stage::fragment;
+    switch (resource) {
+        case Resource::samplers:
+            if (!early) return 16;
+            return !is_fragment ? 0 : version.es ? 8 : 2;
+        case Resource::combined_samplers:
+            if (version.es) return early ? 8 : version.number == 300 ? 32 : 48;
+            return early ? 2 : version.number == 130 ? 16 : version.number == 140 ? 32 : version.number < 400 ? 48 : 80;
+        case Resource::varyings: return early ? 8 : version.es ? 15 : 16;
+        case Resource::attributes: return early && version.es ? 8 : 16;
+        case Resource::uniforms:
+            if (early) return is_fragment ? 16 : 128;
+            return version.es && is_fragment ? 224 : 256;
+        case Resource::blocks: return 12;
+        case Resource::block_size: return 16384;
+    }
+    return 0;
+}
+
+void check_resources(const Linking& linking) {
+    Counter counter(linking);
+    for (std::size_t stage = 0; stage < linking.stages.size(); ++stage) counter.count_stage(stage);
+    counter.count_program();
+}
+
+}  // namespace shv::tool

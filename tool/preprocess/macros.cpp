@@ -1,0 +1,147 @@
+#include "preprocess/macros.hpp"
+
+#include <algorithm>
+
+namespace shv::tool {
+namespace {
+
+/// Reads `(a, b, ...)` from the front of `line` and drops it.
+std::optional<std::string> parse_parameters(std::span<const Lexeme>& line, Names& names, Macro& macro) {
+    std::size_t at = 1;
+    const auto next_is = [&](std::string_view text) { return at < line.size() && line[at].name->is(text); };
+    for (bool more = !next_is(")"); more; at += more ? 1 : 0) {
+        macro.variadic = next_is("...");
+        if (at == line.size() || !(macro.variadic || line[at].name->is_identifier())) return "expected a parameter name";
+        const Name* parameter = macro.variadic ? names.intern("__VA_ARGS__") : line[at].name;
+        if (macro.parameter(parameter) >= 0) return concat("parameter '", parameter->text, "' is listed twice");
+        macro.parameters.push_back(parameter);
+        ++at;
+        more = !macro.variadic && next_is(",");
+    }
+    if (!next_is(")")) return "expected ')' after the macro's parameters";
+    line = line.subspan(at + 1);
+    return {};
+}
+
+}  // namespace
+
+int Macro::parameter(const Name* candidate) const {
+    const auto found = std::ranges::find(parameters, candidate);
+    return found == parameters.end() ? -1 : static_cast<int>(found - parameters.begin());
+}
+
+bool Macro::same_as(const Macro& other) const {
+    return takes_arguments == other.takes_arguments && parameters == other.parameters &&
+           std::ranges::equal(body, other.body,
+                              [](const Lexeme& a, const Lexeme& b) { return a.name == b.name && a.spaced == b.spaced; });
+}
+
+std::optional<std::string> parse_macro(std::span<const Lexeme> line, Names& names, Macro& macro) {
+    if (line.empty() || !line[0].name->is_identifier()) return "expected a macro name";
+    macro.name = line[0].name;
+    line = line.subspan(1);
+    macro.takes_arguments = !line.empty() && line[0].name->is("(") && !line[0].spaced;
+    if (macro.takes_arguments) {
+        if (auto error = parse_parameters(line, names, macro)) return error;
+    }
+    if (line.empty()) return {};
+    if (line.front().name->is("##") || line.back().name->is("##")) return "'##' cannot be at either end of a macro";
+    macro.body.assign(line.begin(), line.end());
+    macro.body[0].spaced = false;
+    macro.uses_spelling = std::ranges::any_of(line, [](const Lexeme& lexeme) {
+        return lexeme.name->is("#") || lexeme.name->is("##") || lexeme.name->is("__VA_OPT__");
+    });
+    return {};
+}
+
+std::vector<Macro> project_macros(const Project& project, Names& names) {
+    std::vector<Macro> macros;
+    for (const Define& define : project.defines) {
+        const std::vector<Lexeme> line = lex_inline(concat(define.name, ' ', define.text), names);
+        if (auto error = parse_macro(line, names, macros.emplace_back())) throw Fatal(define.place, *error);
+    }
+    return macros;
+}
+
+MacroTable::MacroTable(EffectSpace& space, Names& names, std::span<const Macro> fixed) : space_(space), names_(names) {
+    for (const Macro& macro : fixed) entries_[macro.name] = {{Cond::always(), &macro}, nullptr, true};
+    for (const Effect& effect : space.project().effects) {
+        for (const std::string& macro : effect.macros) entries_[names.intern(macro)].effect = &effect;
+    }
+}
+
+const MacroTable::Definitions* MacroTable::find_slowly(const Name* name) {
+    Entry& entry = entries_[name];
+    if (const Effect* effect = std::exchange(entry.effect, nullptr)) {
+        effects_read_ |= effect->mask();
+        entry.stored = true;
+        entry.definitions = space_.index_of(*effect).map([&](std::size_t index) {
+            return effect->values[index] ? constant(name, *effect->values[index]) : nullptr;
+        });
+        entry.definitions.add(!entry.definitions.domain(), nullptr);
+    } else {
+        entry.definitions = driver_definitions(name);  // not stored, since a later #version changes it
+    }
+    return &entry.definitions;
+}
+
+MacroTable::Definitions MacroTable::driver_definitions(const Name* name) {
+    if (name->is("GL_ES") && version_.where([](Version v) { return !v.stated; }).possible()) {
+        space_.driver_defines(name->text);
+    }
+    Definitions definitions;
+    for (const auto& [when, v] : version()) {
+        Cond defined;
+        if (name->is("GL_ES")) {
+            defined = v.es ? when : Cond::never();
+        } else if (name->is("GL_es_profile")) {
+            defined = v.es ? space_.driver_defines(name->text) : Cond::never();
+        } else if (name->is("GL_core_profile") || name->is("GL_compatibility_profile")) {
+            const bool matches = v.compatibility == name->is("GL_compatibility_profile");
+            defined = !v.es && v.number >= 150 && matches ? when : Cond::never();
+        } else if (name->text.starts_with("__") || (name->is("GL_FRAGMENT_PRECISION_HIGH") && v.at_least(130, 300))) {
+            defined = when;
+        } else if (!name->is("GL_SPIRV")) {
+            defined = space_.driver_defines(name->text);
+        }
+        definitions.add(when & defined, constant(name, name->is("__VERSION__") ? std::to_string(v.number) : "1"));
+        definitions.add(when - defined, nullptr);
+    }
+    return definitions;
+}
+
+Fact<Version> MacroTable::version() {
+    Fact<Version> version = version_;
+    version.update(space_.tested_driver_macro("GL_ES"), [](Version v) { return v.stated ? v : Version{100, true}; });
+    return version;
+}
+
+const Macro* MacroTable::constant(const Name* name, std::string_view text) {
+    Macro& macro = macros_.emplace_back();
+    macro.name = name;
+    macro.body = lex_inline(text, names_);
+    if (!macro.body.empty()) macro.body[0].spaced = false;
+    return &macro;
+}
+
+MacroTable::Definitions& MacroTable::stored(const Name* name) {
+    const bool known = find(name) != nullptr;
+    Entry& entry = entries_[name];
+    if (!known) entry.definitions = {Cond::always(), nullptr};
+    entry.stored = true;
+    return entry.definitions;
+}
+
+void MacroTable::define(Macro macro, Cond when) {
+    Definitions& definitions = stored(macro.name);
+    // Reusing an equal definition keeps its uses from forking.
+    const auto* same = std::find_if(definitions.begin(), definitions.end(), [&](const Case<const Macro*>& old) {
+        return old.value != nullptr && old.value->same_as(macro);
+    });
+    const Macro* definition = same != definitions.end() ? same->value : &macros_.emplace_back(std::move(macro));
+    definitions.set(when, definition);
+}
+
+void MacroTable::undefine(const Name* name, Cond when) { stored(name).set(when, nullptr); }
+
+}  // namespace shv::tool

@@ -1,0 +1,16 @@
+// Holds a stage's declarations against what SPIRV-Cross found in one of its variants.
+// Both throw Fatal where the two disagree, since the manifest would then be wrong.
+#pragma once
+
+#include "analysis/extents.hpp"
+#include "reflect/spirv.hpp"
+#include "validate/excerpts.hpp"
+
+namespace shv::tool {
+
+void learn_numbers(const AnalysedStage& stage, const Variant& variant, const std::vector<Reflected>& found, Numbers& numbers);
+
+/// Block offsets are running sums over conditional members, so no probe shows them all; each checks the sums once.
+void check_offsets(const AnalysedStage& stage, const Variant& variant, const std::vector<Reflected>& found, const Numbers& numbers);
+
+}  // namespace shv::tool

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "diagnostics/diagnostic.hpp"
+#include "source/lexer.hpp"
+#include "support/files.hpp"
+
+namespace shv::tool {
+
+class SourceFile {
+public:
+    SourceFile(std::string text, Names& names);
+
+    [[nodiscard]] const Lexed& lexed() const { return lexed_; }
+    [[nodiscard]] unsigned line_of(std::uint32_t offset) const;
+    [[nodiscard]] std::string_view line_text(unsigned line) const;
+    [[nodiscard]] Place place(std::string path, std::uint32_t offset, std::size_t width) const;
+
+private:
+    std::string text_;
+    Lexed lexed_;
+    std::vector<std::uint32_t> line_starts_;
+};
+
+/// Reads and lexes each shader file once for all programs of a build. Safe to share between threads.
+class Sources {
+public:
+    /// Null if there is no such file. Every path to one file gives the same pointer. Throws Fatal if it is unreadable.
+    const SourceFile* open(const fs::path& path);
+
+    /// The files read so far, sorted.
+    [[nodiscard]] std::vector<fs::path> files();
+
+    Names& names() { return names_; }
+
+private:
+    fs::path real_path(const fs::path& path, fs::file_status link_status);
+
+    Names names_;
+    std::mutex mutex_;
+    std::unordered_map<std::string, const SourceFile*> by_spelling_;
+    std::unordered_map<std::string, fs::path> real_folders_;
+    std::map<std::string, std::unique_ptr<SourceFile>> by_real_path_;
+};
+
+}  // namespace shv::tool

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+namespace shv::tool {
+
+namespace fs = std::filesystem;
+
+/// The file's bytes. Throws Fatal when it cannot be read or is longer than `limit`.
+std::string read_file(const fs::path& path, std::size_t limit);
+
+/// A UTF-8 text file without its byte order mark. Throws Fatal as read_file does, and for UTF-16.
+std::string read_text(const fs::path& path);
+
+/// A path as users write it in shaders and project files, where both kinds of slash separate folders.
+fs::path written_path(std::string_view text);
+
+}  // namespace shv::tool

@@ -1,0 +1,57 @@
+#include "validate/excerpts.hpp"
+
+namespace shv::tool {
+namespace {
+
+enum class Wanted : std::uint8_t { nothing, header, everything };
+
+void add_tokens(const StageText& text, std::uint32_t begin, std::uint32_t end, const Variant& variant, Excerpt& excerpt) {
+    Cond known = Cond::always();
+    bool holds = true;
+    for (std::uint32_t at = begin; at < end && at < text.tokens.size(); ++at) {
+        if (const Cond when = text.tokens[at].when; when != known) {
+            known = when;
+            holds = when.holds(variant);
+        }
+        if (holds) excerpt.push_back(at);
+    }
+}
+
+Excerpt globals_and(const AnalysedStage& stage, const Variant& variant, const std::vector<Wanted>& functions) {
+    Excerpt excerpt;
+    std::uint32_t done = 0;
+    for (const FunctionText& function : stage.analysis->function_texts) {
+        if (!function.when.holds(variant)) continue;
+        add_tokens(stage.text, done, function.begin, variant, excerpt);
+        done = function.end;
+        const Wanted wanted = functions.empty() ? Wanted::nothing : functions[function.index];
+        if (wanted == Wanted::nothing) continue;
+        add_tokens(stage.text, function.begin, wanted == Wanted::header ? function.header_end : function.end, variant, excerpt);
+        if (wanted == Wanted::header) excerpt.back() = semicolon;
+    }
+    add_tokens(stage.text, done, no_token, variant, excerpt);
+    return excerpt;
+}
+
+}  // namespace
+
+Excerpt whole_variant(const AnalysedStage& stage, const Variant& variant) {
+    Excerpt excerpt;
+    add_tokens(stage.text, 0, no_token, variant, excerpt);
+    return excerpt;
+}
+
+Excerpt some_functions(const AnalysedStage& stage, const Witness& witness) {
+    const Analysis& analysis = *stage.analysis;
+    std::vector<Wanted> wanted(analysis.model.functions.size(), Wanted::nothing);
+    for (const std::uint32_t callee : analysis.always_declared) wanted[callee] = Wanted::header;
+    for (const std::uint32_t function : witness.functions) {
+        for (const std::uint32_t callee : analysis.callees[function]) wanted[callee] = Wanted::header;
+    }
+    for (const std::uint32_t function : witness.functions) wanted[function] = Wanted::everything;
+    return globals_and(stage, witness.variant, wanted);
+}
+
+Excerpt declarations_only(const AnalysedStage& stage, const Variant& variant) { return globals_and(stage, variant, {}); }
+
+}  // namespace shv::tool

@@ -1,0 +1,60 @@
+#include "validate/stage_subject.hpp"
+
+#include <unordered_set>
+
+namespace shv::tool {
+
+Verdict StageSubject::judge(const Witness& witness) {
+    std::size_t compiles = 0;
+    if (!witness.whole) {
+        Verdict verdict = compiler_.compile({first_, some_functions(stages_[0], witness), {}}, witness.variant);
+        if (!verdict.failure) return verdict;
+        compiles = verdict.compiles;
+    }
+    std::vector<ExcerptCompiler::Part> parts;
+    for (std::size_t i = 0; i < stages_.size(); ++i) parts.push_back({first_ + i, whole_variant(stages_[i], witness.variant), {}});
+    Verdict verdict = compiler_.link(parts, witness.variant);
+    verdict.compiles += compiles;
+    return verdict;
+}
+
+std::vector<Cond> StageSubject::text_conditions() const {
+    std::vector<Cond> conditions;
+    std::unordered_set<std::uint32_t> seen;
+    for (const AnalysedStage& stage : stages_) {
+        for (const Token& token : stage.text.tokens) {
+            if (seen.insert(token.when.id()).second) conditions.push_back(token.when);
+        }
+        for (const auto& version : stage.text.version) conditions.push_back(version.when);
+    }
+    return conditions;
+}
+
+bool StageSubject::may_explain(const Obligation& obligation, const Failure& failure) const {
+    return failure.token ? obligation.first <= *failure.token && *failure.token <= obligation.last : obligation.whole;
+}
+
+std::optional<Cond> StageSubject::evident_reach(const Failure& failure) const {
+    if (!failure.token || !failure.message.ends_with("is not declared")) return {};
+    const auto& undeclared = stages_[0].analysis->undeclared;
+    const auto found = undeclared.find(*failure.token);
+    return found == undeclared.end() ? std::nullopt : std::optional(found->second);
+}
+
+Diagnostic StageSubject::report(const Failure& failure, const Obligation* cause) const {
+    const StageText& text = stages_.size() == 1 ? stages_[0].text : stages_[failure.stage].text;
+    std::uint32_t token = failure.token.value_or(cause != nullptr ? cause->first : no_token);
+    // glslang places some errors at a neighbour of the name that they are about.
+    constexpr std::uint32_t reach = 200;
+    for (std::uint32_t back = 0; failure.token && is_identifier(failure.subject) && back <= std::min(token, reach); ++back) {
+        const Token& near = text.token_at(token - back);
+        if (back > 0 && near.is(";")) break;
+        if (near.is(failure.subject) && near.when.meets(text.token_at(token).when)) {
+            token -= back;
+            break;
+        }
+    }
+    return text.error(token, failure.message);
+}
+
+}  // namespace shv::tool
