@@ -1,6 +1,7 @@
 #include <set>
 
 #include "analysis/stage_rules.hpp"
+#include "syntax/builtin_functions.hpp"
 
 namespace shv::tool {
 namespace {

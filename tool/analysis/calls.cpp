@@ -3,6 +3,7 @@
 #include "analysis/functions.hpp"
 #include "analysis/lists.hpp"
 #include "analysis/operand.hpp"
+#include "syntax/builtin_functions.hpp"
 
 namespace shv::tool {
 namespace {

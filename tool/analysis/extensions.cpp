@@ -1,40 +1,8 @@
 #include "analysis/extensions.hpp"
 
+#include "syntax/builtin_functions.hpp"
+
 namespace shv::tool {
-namespace {
-
-/// The beginnings of all the words that an extension gives a meaning, or nothing if it does more than add words.
-std::string_view words_of(std::string_view extension) {
-    static const std::map<std::string_view, std::string_view> known{
-        {"GL_AMD_shader_trinary_minmax", "min3 max3 mid3"},
-        {"GL_ARB_derivative_control", "dFd fwidth"},
-        {"GL_ARB_draw_instanced", "gl_Instance"},
-        {"GL_ARB_sample_shading", "gl_Sample gl_NumSamples"},
-        {"GL_ARB_shader_bit_encoding", "floatBitsTo intBitsTo uintBitsTo"},
-        {"GL_ARB_shader_draw_parameters", "gl_Base gl_DrawID"},
-        {"GL_ARB_shader_group_vote", "anyInvocation allInvocations"},
-        {"GL_ARB_shader_stencil_export", "gl_FragStencil stencil_ref"},
-        {"GL_ARB_shader_texture_image_samples", "textureSamples imageSamples"},
-        {"GL_ARB_shader_texture_lod", "texture shadow"},
-        {"GL_ARB_shading_language_packing", "pack unpack"},
-        {"GL_ARB_texture_gather", "textureGather"},
-        {"GL_ARB_texture_query_lod", "textureQuery"},
-        {"GL_EXT_frag_depth", "gl_FragDepth"},
-        {"GL_EXT_shader_texture_lod", "texture2DLod texture2DProjLod textureCubeLod texture2DGrad texture2DProjGrad textureCubeGrad"},
-        {"GL_EXT_shadow_samplers", "sampler2DShadow shadow2D"},
-        {"GL_OES_EGL_image_external", "samplerExternalOES"},
-        {"GL_OES_EGL_image_external_essl3", "samplerExternalOES"},
-        {"GL_OES_sample_variables", "gl_Sample gl_NumSamples"},
-        {"GL_OES_standard_derivatives", "dFd fwidth"},
-        {"GL_OES_texture_3D", "sampler3D texture3D"},
-        {"GL_OVR_multiview", "gl_ViewID num_views"},
-        {"GL_OVR_multiview2", "gl_ViewID num_views"},
-    };
-    const auto found = known.find(extension);
-    return found == known.end() ? "" : found->second;
-}
-
-}  // namespace
 
 Settings::Settings(Context& context) : context_(context), everywhere_(Cond::always(), 0) {
     const StageText& text = context.text;

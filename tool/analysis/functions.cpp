@@ -3,6 +3,7 @@
 #include "analysis/declarations.hpp"
 #include "analysis/expressions.hpp"
 #include "analysis/lists.hpp"
+#include "syntax/builtin_functions.hpp"
 
 namespace shv::tool {
 namespace {

@@ -36,15 +36,6 @@ std::optional<CompileError> compile(const ShaderSource& source);
 /// With `modules`, also gives each stage as SPIR-V that is fit only for reflection.
 std::optional<CompileError> compile_and_link(std::span<const ShaderSource> sources, std::vector<Spirv>* modules = nullptr);
 
-struct BuiltinFunction {
-    std::string name;
-    /// It exists only with one of these; empty if any overload is part of the version itself.
-    std::vector<std::string> extensions;
-};
-
-/// Sorted by name. Slow the first time for each version and stage.
-const std::vector<BuiltinFunction>& builtin_functions(Version version, Stage stage);
-
 std::string compiler_version();
 
 }  // namespace shv::tool

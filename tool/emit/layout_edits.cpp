@@ -1,8 +1,7 @@
 #include "emit/layout_edits.hpp"
 
-#include <set>
-
 #include "condition/queries.hpp"
+#include "syntax/builtin_functions.hpp"
 
 namespace shv::tool {
 namespace {
@@ -30,15 +29,8 @@ std::vector<std::string_view> extensions_for(std::uint32_t needs) {
 }
 
 bool is_new_in_es_310(std::string_view name) {
-    static const std::vector<std::string_view> words = split(
-        "buffer shared precise frexp ldexp packUnorm4x8 packSnorm4x8 unpackUnorm4x8 unpackSnorm4x8 bitfieldExtract "
-        "bitfieldInsert bitfieldReverse bitCount findLSB findMSB uaddCarry usubBorrow umulExtended imulExtended "
-        "textureGather textureGatherOffset imageSize imageLoad imageStore atomicCounter atomicCounterIncrement "
-        "atomicCounterDecrement atomicAdd atomicMin atomicMax atomicAnd atomicOr atomicXor atomicExchange atomicCompSwap "
-        "barrier memoryBarrier memoryBarrierAtomicCounter memoryBarrierBuffer memoryBarrierImage memoryBarrierShared "
-        "groupMemoryBarrier", ' ');
-    static const std::set<std::string_view> sorted(words.begin(), words.end());
-    return sorted.contains(name);
+    return name == "buffer" || name == "shared" || name == "precise" ||
+           (is_core_function(name, {310, true}) && !is_core_function(name, {300, true}));
 }
 
 /// Where the shader gives one of its own things a name that `test` accepts.

@@ -93,11 +93,6 @@ std::optional<BuiltinType> vector_type(std::string_view name) {
     return name.empty() && type.rows != 0 && type.columns != 0 ? std::optional(type) : std::nullopt;
 }
 
-bool has_vendor_suffix(std::string_view name) {
-    constexpr std::array suffixes{"ARB", "EXT", "OES", "KHR", "NV", "AMD", "ARM", "INTEL", "QCOM", "HUAWEI"};
-    return std::ranges::any_of(suffixes, [&](std::string_view suffix) { return name.ends_with(suffix); });
-}
-
 }  // namespace
 
 std::optional<BuiltinType> builtin_type(std::string_view name) {
@@ -121,30 +116,6 @@ bool is_qualifier(std::string_view word) {
         "queuefamilycoherent workgroupcoherent subgroupcoherent nonprivate nonuniformEXT pervertexNV pervertexEXT "
         "perprimitiveNV perprimitiveEXT __explicitInterpAMD");
     return words.contains(word);
-}
-
-bool may_be_builtin_function(std::string_view name) {
-    static const auto words = word_set(
-        "radians degrees sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh pow exp log exp2 log2 sqrt "
-        "inversesqrt abs sign floor trunc round roundEven ceil fract mod modf min max clamp mix step smoothstep isnan "
-        "isinf fma frexp ldexp length distance dot cross normalize ftransform faceforward reflect refract "
-        "matrixCompMult outerProduct transpose determinant inverse lessThan lessThanEqual greaterThan "
-        "greaterThanEqual equal notEqual any all not uaddCarry usubBorrow umulExtended imulExtended bitCount findLSB "
-        "findMSB noise1 noise2 noise3 noise4 barrier controlBarrier groupMemoryBarrier min3 max3 mid3 anyInvocation "
-        "allInvocations allInvocationsEqual countLeadingZeros countTrailingZeros absoluteDifference addSaturate "
-        "subtractSaturate average averageRounded multiply32x16 subpassLoad");
-    constexpr std::array prefixes{"texture", "texel",    "image",    "atomic",        "subgroup",   "pack",
-                                  "unpack",  "bitfield", "dFd",      "fwidth",        "Emit",       "End",
-                                  "shadow1D", "shadow2D", "interpolateAt", "memoryBarrier", "coop", "halfBits"};
-    return words.contains(name) || has_vendor_suffix(name) || contains(name, "BitsTo") ||
-           std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
-}
-
-bool checks_argument_values(std::string_view function) {
-    constexpr std::array parts{"Offset", "Gather", "Stream", "subgroup", "tomic", "Barrier"};
-    const bool plain_sampling = function.starts_with("texture2D") || function.starts_with("textureCube");
-    return (has_vendor_suffix(function) && !plain_sampling) ||
-           std::ranges::any_of(parts, [&](std::string_view part) { return contains(function, part); });
 }
 
 }  // namespace shv::tool

@@ -29,10 +29,4 @@ std::string_view usual_spelling(std::string_view type);
 bool is_qualifier(std::string_view word);
 bool is_precision(std::string_view word);
 
-/// True for every built-in function of any version or extension, and for some other names too.
-bool may_be_builtin_function(std::string_view name);
-
-/// Whether a built-in function has an argument that must be a constant or lie in a range.
-bool checks_argument_values(std::string_view function);
-
 }  // namespace shv::tool

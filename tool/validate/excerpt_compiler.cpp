@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "syntax/builtin_functions.hpp"
+
 namespace shv::tool {
 namespace {
 
@@ -40,11 +42,9 @@ std::string_view ExcerptCompiler::original_name(std::string_view compiled) {
 bool ExcerptCompiler::is_free_name(std::string_view name, std::size_t stage, const Variant& variant) const {
     const StageText& text = stages_[stage].text;
     if (!may_be_builtin_function(name) || !declares(*stages_[stage].analysis, name)) return false;
-    const std::vector<BuiltinFunction>& builtins = builtin_functions(text.version.at(variant), text.stage);
-    const auto builtin = std::ranges::lower_bound(builtins, name, {}, &BuiltinFunction::name);
-    if (builtin == builtins.end() || builtin->name != name) return true;
-    return !builtin->extensions.empty() &&
-           std::ranges::none_of(builtin->extensions, [&](const std::string& e) { return is_enabled(text, e, variant); });
+    return !is_core_function(name, text.version.at(variant)) && std::ranges::none_of(text.extensions, [&](const ExtensionUse& use) {
+        return may_provide(use.extension->text, name) && is_enabled(text, use.extension->text, variant);
+    });
 }
 
 ShaderSource ExcerptCompiler::source_of(const Part& part, const Variant& variant, std::span<const std::string> renamed) const {
