@@ -11,8 +11,10 @@ add_library(shadervariants_tool STATIC ${sources})
 target_include_directories(shadervariants_tool PUBLIC .)
 target_link_libraries(shadervariants_tool
     PUBLIC shadervariants_pack xxHash::inline nlohmann_json::nlohmann_json Threads::Threads
-    PRIVATE glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits spirv-cross-core
-            tomlplusplus::tomlplusplus)
+    PRIVATE glslang::SPIRV glslang::glslang glslang::glslang-default-resource-limits spirv-cross-core)
+# Only the headers: loading the shared library costs more than reading a project file.
+target_include_directories(shadervariants_tool SYSTEM PRIVATE
+                           $<TARGET_PROPERTY:tomlplusplus::tomlplusplus,INTERFACE_INCLUDE_DIRECTORIES>)
 
 target_precompile_headers(shadervariants_tool PRIVATE <algorithm> <bitset> <deque> <filesystem> <functional> <map>
                           <memory_resource> <mutex> <optional> <set> <span> <thread> <unordered_map> <xxhash.h>)
@@ -22,4 +24,9 @@ add_executable(shadervariants ${cli_sources})
 target_link_libraries(shadervariants PRIVATE shadervariants_tool CLI11::CLI11)
 target_compile_definitions(shadervariants PRIVATE SHV_VERSION="${PROJECT_VERSION}")
 set_target_properties(shadervariants PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+get_target_property(glslang_kind glslang::glslang TYPE)
+if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND glslang_kind STREQUAL "STATIC_LIBRARY")
+    # Starts a millisecond sooner. A shared glslang would bring a second copy of the C++ library.
+    target_link_options(shadervariants PRIVATE -static-libstdc++ -static-libgcc)
+endif()
 install(TARGETS shadervariants)

@@ -14,6 +14,7 @@ class Numbers {
 public:
     /// False if it contradicts what was known.
     bool learn(Value value, std::int64_t number);
+    [[nodiscard]] bool empty() const { return known_.empty(); }
     [[nodiscard]] Value operator()(Value value) const;
 
 private:

@@ -33,7 +33,8 @@ Cond failing(const std::vector<Fault>& faults) {
 }
 
 /// Compiles the covers of all stages and of the interface between them. Returns what the probes showed.
-Numbers validate(std::span<AnalysedStage> stages, const EffectSpace& space, const BuildOptions& options, Court& court) {
+Numbers validate(std::span<AnalysedStage> stages, const EffectSpace& space, const BuildOptions& options, Court& court,
+                 const std::function<void()>& meanwhile) {
     ExcerptCompiler compiler(stages);
     const Cond unreported = space.legal() - failing(court.faults);
     std::deque<StageSubject> subjects;
@@ -52,7 +53,7 @@ Numbers validate(std::span<AnalysedStage> stages, const EffectSpace& space, cons
     std::vector<Trial*> all;
     for (Trial& trial : trials) all.push_back(&trial);
     all.push_back(&probes);
-    Trial::open(all);
+    Trial::open(all, meanwhile);
     for (Trial& trial : trials) trial.settle();
     if (!court.complete) return {};
     probes.exclude(failing(court.faults));
@@ -60,36 +61,58 @@ Numbers validate(std::span<AnalysedStage> stages, const EffectSpace& space, cons
     return interface.numbers(!failing(court.faults));
 }
 
-void check(BuiltProgram& built, const BuildContext& context, Court& court, Numbers& numbers) {
-    const auto linking = [&] {
-        return Linking{built.stages, numbers, *built.space, !failing(court.faults), context.options.link_rules_off, court.faults};
-    };
-    for (AnalysedStage& stage : built.stages) {
-        court.faults.insert(court.faults.end(), stage.text.faults.begin(), stage.text.faults.end());
-        stage.analysis = analyse(stage.text, context.sources.names(), context.options.cover_rules_off);
-    }
-    check_versions(linking());
-    numbers = validate(built.stages, *built.space, context.options, court);
-    if (!court.complete) return;
-
-    const Linking checks = linking();
-    for (const AnalysedStage& stage : built.stages) {
-        for (const Fault& fault : stage.analysis->driver_faults) court.faults.push_back({fault.when & checks.sound, fault.diagnostic});
-    }
-    check_varyings(checks);
-    check_uniforms(checks);
-    check_resources(checks);
-}
-
-void finish(BuiltProgram& built, const Numbers& numbers) {
+void write_out(BuiltProgram& built, const Numbers& numbers) {
     const Assignments assignments(built.stages, numbers, built.space->project().limits);
     built.interface = flatten_interface(built.stages, numbers, assignments);
     LayoutEdits edits = plan_layout_edits(built.stages, assignments);
     built.requirements = std::move(edits.requirements);
+    built.fragments.clear();
     for (std::size_t i = 0; i < built.stages.size(); ++i) {
         built.fragments.push_back(write_fragments(built.stages[i].text, edits.by_stage[i], *built.space));
     }
     summarise(built);
+}
+
+/// All that follows validation: the link checks, the reports and, if none is an error, the text and reflection.
+Diagnostics conclude(BuiltProgram& built, const Court& court, const Numbers& numbers, LinkRules off) {
+    std::vector<Fault> faults = court.faults;
+    if (court.complete) {
+        const Linking linking{built.stages, numbers, *built.space, !failing(faults), off, faults};
+        for (const AnalysedStage& stage : built.stages) {
+            for (const Fault& fault : stage.analysis->driver_faults) faults.push_back({fault.when & linking.sound, fault.diagnostic});
+        }
+        check_varyings(linking);
+        check_uniforms(linking);
+        check_resources(linking);
+    }
+    Diagnostics diagnostics = report_faults(faults, court.complete, built.name, *built.space);
+    if (!has_errors(diagnostics)) write_out(built, numbers);
+    return diagnostics;
+}
+
+Diagnostics check(BuiltProgram& built, const BuildContext& context, Court& court) {
+    const BuildOptions& options = context.options;
+    for (AnalysedStage& stage : built.stages) {
+        court.faults.insert(court.faults.end(), stage.text.faults.begin(), stage.text.faults.end());
+        stage.analysis = analyse(stage.text, context.sources.names(), options.cover_rules_off);
+    }
+    const Numbers none;
+    check_versions({built.stages, none, *built.space, !failing(court.faults), options.link_rules_off, court.faults});
+
+    // Mostly the compiles find no fault and no number that the analysis lacked, so the conclusion is drawn while they
+    // run, and drawn again only if they do.
+    std::optional<Diagnostics> early;
+    std::size_t faults_then = 0;
+    const Numbers numbers = validate(built.stages, *built.space, options, court, [&] {
+        try {
+            faults_then = court.condemnations;
+            early = conclude(built, court, none, options.link_rules_off);
+        } catch (const std::exception&) {  // the program may be nonsense; if not, the second try reports it
+            early.reset();
+        }
+    });
+    if (early && court.complete && numbers.empty() && court.condemnations == faults_then) return std::move(*early);
+    return conclude(built, court, numbers, options.link_rules_off);
 }
 
 }  // namespace
@@ -104,10 +127,7 @@ ProgramResult build_program(const ProgramEntry& entry, const BuildContext& conte
         built.space = std::make_unique<EffectSpace>(context.project, context.sources.names(), court.budget);
         built.stages = read_stages(entry, *built.space, context);
         result.read_completely = true;
-        Numbers numbers;
-        check(built, context, court, numbers);
-        result.diagnostics = report_faults(court.faults, court.complete, entry.name, *built.space);
-        if (!has_errors(result.diagnostics)) finish(built, numbers);
+        result.diagnostics = check(built, context, court);
     } catch (const Fatal& fatal) {
         stopped = fatal.diagnostic;
     } catch (const LimitExceeded& limit) {

@@ -13,11 +13,12 @@ constexpr std::size_t most_faults = 100;
 
 Reach reach_of(Cond masks, const Fault& fault, const std::string& program, const EffectSpace& space) {
     Reach reach = whole_program(program, space);
-    constexpr std::size_t readable_terms = 8;
-    const bool has_formula = fault.formula && masks == fault.when;
+    constexpr std::size_t readable_effects = 6;
+    constexpr std::size_t terms_in_a_warning = 16;
+    const bool use_formula = fault.formula && masks == fault.when && support(masks).count() > readable_effects;
     const bool is_error = fault.diagnostic.severity == Severity::error;
-    Description description = describe(masks, space, has_formula || !is_error ? readable_terms : most_described_terms);
-    if (has_formula && !description.complete) description = {fault.formula()};
+    Description description = use_formula ? Description{fault.formula()}
+                                          : describe_briefly(masks, space, is_error ? most_described_terms : terms_in_a_warning);
     reach.when = std::move(description.text);
     reach.complete = description.complete;
     reach.variants = space.count_variants(masks);

@@ -3,9 +3,18 @@
 #include "cli/terminal.hpp"
 #include "emit/glsl_files.hpp"
 #include "emit/publish.hpp"
+#include "support/heap.hpp"
 
 namespace shv::tool {
 namespace {
+
+/// Taking a build apart costs several percent of making it, and the process is about to end.
+template <class T, class... Arguments>
+T& until_exit(Arguments&&... arguments) {
+    static T* kept = nullptr;
+    kept = new T(std::forward<Arguments>(arguments)...);
+    return *kept;
+}
 
 Project load(const BuildCommand& command) {
     fs::path file = command.project;
@@ -39,17 +48,18 @@ void write_outputs(const BuildCommand& command, Build& build) {
 
 ExitStatus run_build(const BuildCommand& command) {
     const auto start = std::chrono::steady_clock::now();
+    prepare_heap();
     Diagnostics diagnostics;
     std::string summary;
     try {
-        const Project project = load(command);
-        Workers workers(command.jobs);
+        const Project& project = until_exit<Project>(load(command));
+        Workers& workers = until_exit<Workers>(command.jobs);
         ProgressBar bar;
         BuildOptions options;
         options.exhaustive = command.exhaustive;
         options.max_compiles = command.max_compiles;
         if (!command.quiet) options.progress = [&](std::size_t planned, std::size_t finished) { bar.add(planned, finished); };
-        Build build(project, options, workers);
+        Build& build = until_exit<Build>(project, options, workers);
 
         diagnostics = build.diagnostics();
         for (Diagnostic& diagnostic : diagnostics) {

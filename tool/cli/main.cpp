@@ -1,4 +1,5 @@
 #include <csignal>
+#include <cstdlib>
 
 #include <CLI/CLI.hpp>
 
@@ -75,12 +76,16 @@ int main(int argc, char** argv) {
 #ifdef SIGXFSZ
     std::signal(SIGXFSZ, SIG_IGN);  // a file size limit then fails the write, which is reported
 #endif
+    ExitStatus status = faulty_input;
     try {
-        const ExitStatus status = run(argc, argv);
-        if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return status;
-        print(stderr, "error: cannot write to standard output\n");
+        status = run(argc, argv);
     } catch (const std::exception& error) {
         print(stderr, concat("error: internal error: ", error.what(), '\n'));
     }
-    return faulty_input;
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+        print(stderr, "error: cannot write to standard output\n");
+        status = faulty_input;
+    }
+    // A worker may still be preparing glslang, whose tables must then not be destroyed under it.
+    std::_Exit(status);
 }

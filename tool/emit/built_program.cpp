@@ -26,6 +26,7 @@ std::vector<Cond> interface_conditions(const Interface& interface) {
 void summarise(BuiltProgram& program) {
     const EffectSpace& space = *program.space;
     std::vector<Cond> conds = interface_conditions(program.interface);
+    program.descriptions.clear();
     for (const Cond cond : conds) {
         constexpr std::size_t readable_terms = 16;
         const auto [known, is_new] = program.descriptions.try_emplace(cond);
@@ -36,6 +37,7 @@ void summarise(BuiltProgram& program) {
         for (const TextFragment& fragment : stage) conds.push_back(fragment.when);
     }
     const std::uint64_t tested = mask_of(support(conds));
+    program.effect_bits = 0;
     for (const Effect& effect : space.project().effects) {
         if ((effect.mask() & tested) != 0) program.effect_bits |= effect.mask();
     }

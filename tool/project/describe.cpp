@@ -83,7 +83,11 @@ Description shorter_form(Cond lower, Cond upper, const EffectSpace& space, std::
 Description describe(Cond cond, const EffectSpace& space, std::size_t most_terms) {
     if (!cond.possible()) return {"0"};
     if (!(!cond).possible()) return {"1"};
-    Description plain = shorter_form(cond, cond, space, most_terms);
+    return shorter_form(cond, cond, space, most_terms);
+}
+
+Description describe_briefly(Cond cond, const EffectSpace& space, std::size_t most_terms) {
+    Description plain = describe(cond, space, most_terms);
     if (space.legal() == Cond::always() || !contains(plain.text, " ")) return plain;
     // Variants that the rules exclude may go either way, which often allows a shorter expression.
     Description relaxed = shorter_form(cond & space.legal(), cond | !space.legal(), space, most_terms);

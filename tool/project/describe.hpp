@@ -14,8 +14,11 @@ struct Description {
     bool complete = true;  ///< false when it would be too long and `text` holds in only some of the variants
 };
 
-/// A short expression that agrees with `cond` on every legal variant and has at most `most_terms` terms.
+/// An expression with at most `most_terms` terms that agrees with `cond` on every legal variant.
 Description describe(Cond cond, const EffectSpace& space, std::size_t most_terms = most_described_terms);
+
+/// The same, but shortened where the rules allow, which is slower.
+Description describe_briefly(Cond cond, const EffectSpace& space, std::size_t most_terms = most_described_terms);
 
 /// A mask as `--mask` takes it: "SKIN,LIGHTS=2", or "0".
 std::string mask_names(std::uint64_t mask, const Project& project);

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cctype>
-#include <numeric>
 
 namespace shv::tool {
 namespace {
@@ -11,24 +10,17 @@ bool same_letter(char a, char b) {
     return std::tolower(static_cast<unsigned char>(a)) == std::tolower(static_cast<unsigned char>(b));
 }
 
-/// Edits that turn one text into the other, where swapping two neighbours is one edit and case is free.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-    std::vector<std::size_t> older(b.size() + 1);
-    std::vector<std::size_t> old(b.size() + 1);
-    std::vector<std::size_t> row(b.size() + 1);
-    std::iota(old.begin(), old.end(), 0);
-    for (std::size_t i = 1; i <= a.size(); ++i) {
-        row[0] = i;
-        for (std::size_t j = 1; j <= b.size(); ++j) {
-            row[j] = std::min({old[j] + 1, row[j - 1] + 1, old[j - 1] + (same_letter(a[i - 1], b[j - 1]) ? 0 : 1)});
-            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1])) {
-                row[j] = std::min(row[j], older[j - 2] + 1);
-            }
-        }
-        older.swap(old);
-        old.swap(row);
+/// Whether so many edits turn one text into the other. Swapping two neighbours is one edit, and case is free.
+bool within_edits(std::string_view a, std::string_view b, std::size_t edits) {
+    while (!a.empty() && !b.empty() && same_letter(a[0], b[0])) {
+        a.remove_prefix(1);
+        b.remove_prefix(1);
     }
-    return old.back();
+    if (a.empty() || b.empty()) return a.size() + b.size() <= edits;
+    if (edits-- == 0) return false;
+    const bool swapped = a.size() > 1 && b.size() > 1 && same_letter(a[0], b[1]) && same_letter(a[1], b[0]);
+    return within_edits(a.substr(1), b.substr(1), edits) || within_edits(a.substr(1), b, edits) ||
+           within_edits(a, b.substr(1), edits) || (swapped && within_edits(a.substr(2), b.substr(2), edits));
 }
 
 }  // namespace
@@ -71,16 +63,11 @@ std::string counted(std::uint64_t number, std::string_view noun) {
 }
 
 std::string_view closest(std::string_view typed, const std::vector<std::string_view>& known, std::size_t most_edits) {
-    std::string_view best;
-    std::size_t too_far = 1 + std::min(typed.size() / 3, most_edits);
-    for (const std::string_view name : known) {
-        if (std::max(name.size(), typed.size()) - std::min(name.size(), typed.size()) >= too_far) continue;
-        if (const std::size_t distance = edit_distance(typed, name); distance < too_far) {
-            too_far = distance;
-            best = name;
-        }
+    for (std::size_t edits = 0; edits <= std::min(typed.size() / 3, most_edits); ++edits) {
+        const auto found = std::ranges::find_if(known, [&](std::string_view name) { return within_edits(typed, name, edits); });
+        if (found != known.end()) return *found;
     }
-    return best;
+    return {};
 }
 
 std::string suggestion(std::string_view typed, const std::vector<std::string_view>& known) {

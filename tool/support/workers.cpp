@@ -4,6 +4,8 @@
 #include <exception>
 #include <utility>
 
+#include "support/heap.hpp"
+
 namespace shv::tool {
 
 struct Workers::Loop {
@@ -56,6 +58,7 @@ void Workers::post(const std::shared_ptr<Loop>& loop) {
 }
 
 void Workers::serve() {
+    prepare_heap();
     std::unique_lock lock(mutex_);
     while (!stopping_) {
         if (loops_.empty()) {

@@ -29,7 +29,7 @@ Cond same_text(const std::vector<Cond>& text_conditions, const Variant& variant)
 Trial::Trial(Court& court, Subject& subject, std::vector<Obligation> obligations, Cond variants)
     : court_(court), subject_(subject), cover_(std::move(obligations)), remaining_(variants) {}
 
-void Trial::open(std::span<Trial* const> trials) {
+void Trial::open(std::span<Trial* const> trials, const std::function<void()>& meanwhile) {
     std::vector<Hearing*> hearings;
     for (Trial* trial : trials) {
         trial->plan();
@@ -37,7 +37,7 @@ void Trial::open(std::span<Trial* const> trials) {
     }
     // The long ones first, so that no core is left with one at the end.
     std::ranges::stable_partition(hearings, [](const Hearing* hearing) { return hearing->witness.whole; });
-    if (!trials.empty()) hear(trials[0]->court_, hearings);
+    hear(trials[0]->court_, hearings, meanwhile);
 }
 
 void Trial::plan() {
@@ -51,10 +51,13 @@ void Trial::plan() {
     for (Witness& witness : choice.witnesses) hearings_.push_back({this, std::move(witness), {}});
 }
 
-void Trial::hear(Court& court, std::span<Hearing* const> hearings) {
+void Trial::hear(Court& court, std::span<Hearing* const> hearings, const std::function<void()>& meanwhile) {
     if (court.progress) court.progress(hearings.size(), 0);
-    court.workers.for_each(hearings.size(), [&](std::size_t i) {
-        hearings[i]->verdict = hearings[i]->trial->subject_.judge(hearings[i]->witness);
+    const std::size_t first = meanwhile ? 1 : 0;
+    court.workers.for_each(first + hearings.size(), [&](std::size_t i) {
+        if (i < first) return meanwhile();
+        Hearing& hearing = *hearings[i - first];
+        hearing.verdict = hearing.trial->subject_.judge(hearing.witness);
         if (court.progress) court.progress(0, 1);
     });
     for (const Hearing* hearing : hearings) court.compiles += hearing->verdict.compiles;
@@ -152,6 +155,7 @@ void Trial::trace(Variant variant, Failure failure) {
 void Trial::condemn(Cond cell, const Failure& failure, const Obligation* cause) {
     Diagnostic diagnostic = subject_.report(failure, cause);
     remaining_ -= cell;
+    ++court_.condemnations;
     const auto same = std::ranges::find_if(court_.faults, [&](const Fault& fault) { return same_report(fault.diagnostic, diagnostic); });
     if (same != court_.faults.end()) {
         same->when |= cell;

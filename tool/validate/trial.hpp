@@ -23,6 +23,7 @@ struct Court {
 
     std::size_t witnesses = 0;
     std::size_t compiles = 0;
+    std::size_t condemnations = 0;
     std::vector<Fault> faults{};
     /// False once a search for failing variants was cut short.
     bool complete = true;
@@ -33,8 +34,9 @@ public:
     /// `variants` includes the project's rules.
     Trial(Court& court, Subject& subject, std::vector<Obligation> obligations, Cond variants);
 
-    /// Compiles the first witnesses of all the trials in one go, which keeps all cores busy.
-    static void open(std::span<Trial* const> trials);
+    /// Compiles the first witnesses of all the trials in one go, which keeps all cores busy. `meanwhile` runs
+    /// beside them; of the two, only it may make new conditions.
+    static void open(std::span<Trial* const> trials, const std::function<void()>& meanwhile);
 
     /// Goes on until every variant has passed or been reported. Throws Fatal if that takes more than the budget.
     void settle();
@@ -52,7 +54,7 @@ private:
     };
 
     void plan();
-    static void hear(Court& court, std::span<Hearing* const> hearings);
+    static void hear(Court& court, std::span<Hearing* const> hearings, const std::function<void()>& meanwhile = {});
     void hear_planned();
     std::optional<Failure> hear_one(const Variant& variant);
     void pass(const Witness& witness);
