@@ -23,7 +23,6 @@ file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(shadervariants ${cli_sources})
 target_link_libraries(shadervariants PRIVATE shadervariants_tool CLI11::CLI11)
 target_compile_definitions(shadervariants PRIVATE SHV_VERSION="${PROJECT_VERSION}")
-set_target_properties(shadervariants PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 get_target_property(glslang_kind glslang::glslang TYPE)
 if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND glslang_kind STREQUAL "STATIC_LIBRARY")
     # Starts a millisecond sooner. A shared glslang would bring a second copy of the C++ library.

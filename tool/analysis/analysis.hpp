@@ -36,6 +36,8 @@ struct Analysis {
     std::map<std::string_view, std::vector<Case<std::uint32_t>>> invariant_builtins;
     /// Some array of the interface gets its size from the indices that the code uses.
     bool sized_by_use = false;
+    /// Some call may go to a function that has only a prototype.
+    bool may_lack_bodies = false;
 };
 
 /// Parses a stage and works out its obligations and its interface. The result points into `text`.

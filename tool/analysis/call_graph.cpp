@@ -43,12 +43,10 @@ public:
         const std::vector<Cond> reached = reach(root_);
         for (Function& function : functions_) {
             function.reached = reached[function.index];
-            oblige(CoverRule::missing_body, function, function.reached - function.defined);
+            missing_body(function);
             // A cycle needs a call to a function that is not yet defined, or to the caller itself.
             const auto goes_back = [&](const Edge& edge) { return edge.from <= edge.to; };
-            if (std::ranges::any_of(entering_[function.index], goes_back)) {
-                oblige(CoverRule::recursion, function, reach(function.index)[function.index]);
-            }
+            if (std::ranges::any_of(entering_[function.index], goes_back)) recursion(function);
         }
     }
 
@@ -76,38 +74,51 @@ private:
         return reached;
     }
 
-    /// A call among several overloads counts as a call of each, so `when` may hold where all is well. Splitting by
-    /// what decides the calls that can lead here tells those variants apart.
-    void oblige(CoverRule rule, const Function& function, Cond when) {
-        if (!when.possible()) return;
-        const std::vector<Cond> onward = reach(rule == CoverRule::recursion ? function.index : root_);
-        Form form(when, 0);
-        std::vector<bool> seen(root_ + 1);
-        std::vector<std::uint32_t> open{function.index};
-        bool certain = true;
-        std::vector<const Edge*> on_the_way;
-        while (!open.empty()) {
+    /// Drivers want a body for every function that is called, even from one that `main` never reaches.
+    void missing_body(const Function& function) {
+        context_.first = context_.last = function.token;
+        for (const Edge& edge : entering_[function.index]) {
+            Form form(edge.when - function.defined, edge.from);
+            if (form.empty()) continue;
+            if (edge.choice != nullptr) extend(form, *edge.choice);
+            context_.analysis.may_lack_bodies = true;
+            context_.oblige(CoverRule::missing_body, function.token, form, true);
+        }
+    }
+
+    /// The calls that can lie on a cycle through `function`, given what it reaches.
+    [[nodiscard]] std::vector<const Edge*> edges_back_to(const Function& function, const std::vector<Cond>& onward) const {
+        std::vector<const Edge*> edges;
+        std::set<std::uint32_t> seen{function.index};
+        for (std::vector<std::uint32_t> open{function.index}; !open.empty();) {
             const std::uint32_t to = open.back();
             open.pop_back();
             for (const Edge& edge : entering_[to]) {
-                if (edge.from != root_ && !onward[edge.from].meets(when)) continue;
-                on_the_way.push_back(&edge);
-                certain = certain && (edge.choice == nullptr || edge.choice->empty());
-                if (!seen[edge.from] && edge.from != function.index) open.push_back(edge.from);
-                seen[edge.from] = true;
+                if (!onward[edge.from].meets(onward[function.index])) continue;
+                edges.push_back(&edge);
+                if (seen.insert(edge.from).second) open.push_back(edge.from);
             }
         }
+        return edges;
+    }
+
+    /// A call among several overloads counts as a call of each, so a cycle may show where there is none. Splitting by
+    /// what decides those calls tells the two apart.
+    void recursion(const Function& function) {
+        const std::vector<Cond> onward = reach(function.index);
+        Form form(onward[function.index], 0);
+        if (form.empty()) return;
         context_.first = context_.last = function.token;
-        if (certain) return context_.oblige(rule, function.token, form, true);
-        const auto is_loop = [](const Edge* edge) { return edge->from == edge->to; };
-        const bool independent = std::ranges::all_of(on_the_way, is_loop);
-        for (std::size_t i = 0; i < on_the_way.size(); ++i) {
-            const Edge& edge = *on_the_way[i];
-            if (independent) form = Form(edge.when, 0);
-            extend(form, edge.when, i);
-            if (edge.choice != nullptr) extend(form, edge.choice->within(edge.when));
-            if (independent || i + 1 == on_the_way.size()) context_.oblige(rule, function.token, form, true);
+        const std::vector<const Edge*> edges = edges_back_to(function, onward);
+        const bool certain = std::ranges::all_of(edges, [](const Edge* edge) { return edge->choice->empty(); });
+        const bool only_loops = std::ranges::all_of(edges, [](const Edge* edge) { return edge->from == edge->to; });
+        for (std::size_t i = 0; i < edges.size() && !certain; ++i) {
+            if (only_loops) form = Form(edges[i]->when, 0);
+            extend(form, edges[i]->when, i);
+            extend(form, edges[i]->choice->within(edges[i]->when));
+            if (only_loops) context_.oblige(CoverRule::recursion, function.token, form, true);
         }
+        context_.oblige(CoverRule::recursion, function.token, form, true);
     }
 
     Context& context_;

@@ -102,6 +102,7 @@ struct Context {
     std::map<std::string_view, Fact<Value>> builtin_indices;
     Form builtin_blocks{Cond::always(), 0};
     Form stage_layout{Cond::always(), 0};
+    Form local_size;
     std::map<Storage, Fact<const Layout*>> layout_defaults;
     std::map<Value, Fact<Value>> atomic_offsets;
     ByName<Cond> precision_ever_stated;

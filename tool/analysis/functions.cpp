@@ -33,6 +33,11 @@ Cond compare_headers(Context& context, const Function& earlier, const Function& 
     extend(form, signature(earlier, alike & sizes_differ));
     extend(form, signature(later, alike & sizes_differ));
     context.oblige(CoverRule::second_header, later.token, form);
+    for (const auto& [here, precision] : earlier.returns_precision.within(alike)) {
+        const Cond differs = later.returns_precision.where([stated = precision](std::string_view p) { return p != stated; });
+        context.fault(later.token, here & differs & context.text.version.where(std::mem_fn(&Version::es)),
+                      "the precision of the result differs from that in the prototype");
+    }
     for (const auto& [left, right, here] : pairings.pairs) {
         const Hash both = mix(earlier.parameters[left]->hash(), later.parameters[right]->hash(), earlier.token);
         context.oblige(CoverRule::second_header, later.parameters[right]->token, here & alike, both);
@@ -84,6 +89,7 @@ void open_function(Context& context) {
     Form form(unit.when, mix(function.name->hash, unit.frame->kind));
     for (const Variable* returned : declared_variables(context, form, Storage::temporary)) {
         function.returns.add(returned->when, returned->type);
+        function.returns_precision.add(returned->when, returned->precision);
         function.returns_qualified.add(returned->when, returned->hash());
     }
     context.oblige(form);
@@ -127,14 +133,21 @@ void close_header(Context& context) {
     Cond has_parameters;
     for (const Variable* parameter : function.parameters) has_parameters |= parameter->when;
     extend(form, has_parameters & function.takes_void, 1);
-    if (function.name->is("main")) extend(form, has_parameters, 2);
+    if (function.name->is("main")) {
+        extend(form, has_parameters, 2);
+        context.fault(function.token, has_parameters & unit.when, "main cannot have parameters");
+    }
     if (may_be_builtin_function(function.name->text)) {
         context.split(form, CoverRule::second_header, signature(function, unit.when));
     }
     context.oblige(form);
 
     for (Variable* parameter : function.parameters) {
-        if (!has_body || parameter->name == nullptr || !parameter->when.meets(unit.when)) continue;
+        if (!has_body || !parameter->when.meets(unit.when)) continue;
+        if (parameter->name == nullptr) {
+            context.fault(parameter->token, parameter->when & unit.when, "a parameter of a function with a body needs a name");
+            continue;
+        }
         context.oblige(CoverRule::count, parameter->token, parameter->when & unit.when, parameter->name->hash);
         declare_variable(context, *parameter, parameter->when & unit.when, unit.frame->scope);
     }

@@ -8,6 +8,7 @@ namespace shv::tool {
 namespace {
 
 using Placed = Context::Placed;
+constexpr Hash unknown_size = 1;
 
 bool certainly_apart(const Placed& a, const Placed& b) {
     if (a.storage != b.storage) return true;
@@ -70,6 +71,14 @@ void member_offsets(Context& context, const Variable& block) {
         extend(form, member.offset);
         extend(form, Cond::always(), mix(member.variable->hash(), block.hash()));
         context.oblige(CoverRule::member_offsets, member.variable->token, form);
+
+        // glslang does not look when the packing comes from a `layout(std140) uniform;` statement.
+        if (!offset.known()) continue;
+        const auto is_past = [&](Value at) { return at.known() && at.number > offset.number; };
+        context.fault(member.variable->token, member.free_from.where(is_past), "this offset lies inside the members before it");
+        if (member.variable->layout->align.present() || block.layout->align.present()) continue;
+        context.fault(member.variable->token, member.offset.where(is_past) - member.free_from.where(is_past),
+                      "this offset is not a multiple of the member's alignment");
     }
 }
 
@@ -78,8 +87,16 @@ void block_rules(Context& context, const Variable& block, Form& form) {
     // glslang checks each member against the block once the whole declaration has been read.
     for (const Variable* member : aggregate.members) {
         context.oblige(CoverRule::members, member->token, member->when & block.when, mix(member->hash(), block.hash()));
+        const BuiltinType& type = member->type->builtin;
+        const bool is_discrete = type.scalar == Scalar::integer || type.scalar == Scalar::unsigned_integer || type.bytes == 8;
+        if (is_discrete && block.storage == Storage::in && context.text.stage == Stage::fragment && !member->specifier().has("flat")) {
+            context.fault(member->token, member->when & block.when, concat("'", member->name->text, "' cannot be interpolated, so it must be flat"));
+        }
     }
     context.split(form, CoverRule::unsized_member, aggregate.has_inner_unsized);
+    if (block.storage == Storage::buffer) {
+        context.fault(block.token, aggregate.has_inner_unsized & block.when, "only the last member of a storage block can be unsized");
+    }
     block_locations(context, block, form);
     member_offsets(context, block);
     if (!block.type->name.starts_with("gl_")) return;
@@ -120,6 +137,28 @@ void transform_feedback(Context& context, const Variable& output, Form& own_form
     context.split(own_form, CoverRule::captures, form);
     context.oblige(CoverRule::captures, output.token, form, true);
     place(context, CoverRule::captures, context.captured, {output.token, Storage::out, {}, {}, std::move(form)});
+}
+
+/// glslang lets several statements each give a part of the work group's size. Drivers want all to give the same.
+void local_size(Context& context, Cond when) {
+    Form size(when, 0);
+    bool stated = false;
+    for (const std::string_view key : {"local_size_x", "local_size_y", "local_size_z"}) {
+        Fact<Value> value(when, Value::of(1));
+        for (const LayoutEntry& entry : context.unit->specifier->layout) {
+            if (!entry.key->is(key)) continue;
+            value = value_of(context, entry.value, when);
+            stated = true;
+        }
+        // A size that the analysis cannot work out may be equal to any.
+        size.fold(value, [](Hash hash, Value v) { return v.known() && hash != unknown_size ? mix(hash, v.number) : unknown_size; });
+    }
+    if (!stated) return;
+    for (const auto& [here, now] : size) {
+        const Cond differs = context.local_size.where([now = now](Hash old) { return old != now && old != unknown_size && now != unknown_size; });
+        context.fault(context.unit->begin, here & differs, "this work group size differs from the one before");
+        context.local_size.set(here, now);
+    }
 }
 
 }  // namespace
@@ -164,6 +203,7 @@ void layout_statement(Context& context, Form& form) {
             place(context, CoverRule::captures, context.captured, {unit.begin, Storage::out, {}, {}, std::move(stride)});
         }
         if (stated.others == 0) continue;
+        local_size(context, when);
         // It may contradict an earlier statement, the size of an earlier array, or an index already used.
         context.split(form, CoverRule::stage_layout, context.stage_layout.within(when));
         for (const Variable* array : context.model.interface) {

@@ -146,6 +146,7 @@ struct Function {
     const Specifier* specifier = nullptr;
     Fact<const Type*> returns;
     Fact<Hash> returns_qualified;
+    Fact<std::string_view> returns_precision;
     std::vector<Variable*> parameters;
 
     Cond declared;

@@ -81,6 +81,9 @@ void end_of_stage_rules(Context& context) {
     es_outputs(context);
     builtin_sizes(context);
     context.oblige(CoverRule::stage_layout, no_token, context.stage_layout, true);
+    if (context.text.stage == Stage::compute) {
+        context.fault(no_token, !context.local_size.domain(), "a compute shader needs a size, as in layout(local_size_x = 64) in;");
+    }
     // Every stage needs one whole compile and link, even if no rule asks for it.
     context.oblige(CoverRule::count, no_token, Cond::always(), 0, true);
     size_by_use(context);

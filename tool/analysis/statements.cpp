@@ -85,8 +85,12 @@ void label(Context& context) {
 
     // What stands before the first label is reported at the label or where it stands.
     context.first = unit.frame->switch_token;
-    Form before_first = state.since_label.within(unit.when).map([](std::uint32_t seen) { return (seen & seen_label) != 0 ? Hash{0} : seen; });
-    context.oblige(CoverRule::switch_order, unit.frame->switch_token, before_first.within(before_first.where(std::identity())));
+    const auto is_early = [](std::uint32_t seen) { return seen != 0 && (seen & seen_label) == 0; };
+    const Cond early = state.since_label.where(is_early) & unit.when;
+    Form before_first(early, 0);
+    extend(before_first, state.since_label);
+    context.oblige(CoverRule::switch_order, unit.frame->switch_token, before_first);
+    context.fault(unit.begin, early, "nothing can come before the first label of a switch");
     state.since_label.set(unit.when, seen_label);
 }
 
@@ -96,6 +100,9 @@ void close_switch(Context& context) {
     Form form(context.unit->when, 1);
     extend(form, state.since_label);
     context.oblige(CoverRule::switch_order, context.first, form);
+    const auto where = [&](auto test) { return state.since_label.where(test) & context.unit->when; };
+    context.fault(context.unit->begin, where([](std::uint32_t seen) { return seen == seen_label; }), "the last label of a switch needs a statement");
+    context.fault(context.first, where([](std::uint32_t seen) { return seen != 0 && (seen & seen_label) == 0; }), "this switch has statements but no label");
 }
 
 void note_in_switch(Context& context) {

@@ -23,7 +23,8 @@ bool parse(glslang::TShader& shader, const ShaderSource& source) {
     const char* text = source.text.data();
     const int length = static_cast<int>(source.text.size());
     shader.setStringsWithLengths(&text, &length, 1);
-    return shader.parse(GetDefaultResources(), source.version.stated ? 110 : source.version.number, false, EShMsgSuppressWarnings);
+    const auto messages = static_cast<EShMessages>(EShMsgSuppressWarnings | (source.check_all_calls ? EShMsgAST : EShMsgDefault));
+    return shader.parse(GetDefaultResources(), source.version.stated ? 110 : source.version.number, false, messages);
 }
 
 }  // namespace
@@ -45,6 +46,7 @@ std::optional<CompileError> compile_and_link(std::span<const ShaderSource> sourc
     for (const ShaderSource& source : sources) {
         glslang::TShader& shader = shaders.emplace_back(language_of(source.stage));
         if (!parse(shader, source)) return first_error(shader.getInfoLog(), shaders.size() - 1);
+        if (auto error = source.check_all_calls ? call_without_body(shader.getInfoDebugLog(), shaders.size() - 1) : std::nullopt) return error;
     }
     glslang::TProgram program;
     for (glslang::TShader& shader : shaders) program.addShader(&shader);

@@ -16,6 +16,8 @@ struct ShaderSource {
     Stage stage;
     Version version;
     std::string text;
+    /// glslang wants bodies only for the functions that `main` reaches. This asks for all that are called, and is slow.
+    bool check_all_calls = false;
 };
 
 /// The first error. glslang stops there.

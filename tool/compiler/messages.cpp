@@ -2,6 +2,7 @@
 
 #include <cctype>
 #include <charconv>
+#include <set>
 
 namespace shv::tool {
 namespace {
@@ -84,6 +85,24 @@ CompileError first_error(std::string_view log, std::optional<std::size_t> shader
     drop_manglings(error.message);
     if (!error.message.empty()) error.message[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(error.message[0])));
     return error;
+}
+
+std::optional<CompileError> call_without_body(std::string_view tree, std::size_t shader) {
+    const std::vector<std::string_view> lines = split(tree, '\n');
+    const auto signature_after = [](std::string_view line, std::string_view label) {
+        const std::size_t at = line.find(label);
+        const std::string_view rest = at == std::string_view::npos ? "" : line.substr(at + label.size());
+        return rest.substr(0, rest.find(' '));
+    };
+    std::set<std::string_view> defined{""};
+    for (const std::string_view line : lines) defined.insert(signature_after(line, "Function Definition: "));
+    for (const std::string_view line : lines) {
+        const std::string_view called = signature_after(line, "Function Call: ");
+        if (defined.contains(called)) continue;
+        const std::string name(called.substr(0, called.find('(')));
+        return CompileError{shader, 0, name, concat("function '", name, "' is called, but has no body")};
+    }
+    return {};
 }
 
 }  // namespace shv::tool

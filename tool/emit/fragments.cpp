@@ -53,7 +53,11 @@ private:
         const unsigned line = file.file->line_of(start.origin.offset);
         const std::string_view source = file.file->line_text(line);
         const bool is_code = start.token >= text_.version_count + text_.extensions.size();
-        const unsigned blank = is_code && line > 1 && trim(file.file->line_text(line - 1)).empty() ? 1 : 0;
+        // A gap stays, also one above the comments and directives that are dropped.
+        unsigned above = line - 1;
+        const auto is_dropped = [](std::string_view text) { return text.starts_with("//") || text.starts_with("#if"); };
+        while (above > 0 && is_dropped(trim(file.file->line_text(above)))) --above;
+        const unsigned blank = is_code && above > 0 && trim(file.file->line_text(above)).empty() ? 1 : 0;
 
         const TextFragment* last = fragments_.empty() ? nullptr : &fragments_.back();
         const bool continues = last != nullptr && last->when == start.when && last->forms == pack::every_form &&

@@ -67,6 +67,8 @@ void check_members(const AnalysedStage& stage, const Variant& variant, const Blo
     auto found = reflected.members.begin();
     for (const BlockLayout::Member& member : layout.members(aggregate, order, when).members) {
         if (!member.variable->when.holds(variant)) continue;
+        // A misaligned offset is reported as a fault, and glslang and the sums round it differently.
+        if (member.variable->layout->offset.present() && member.offset.at(variant) != member.variable->layout->offset) return;
         if (found->offset && member.offset.at(variant) != Value::of(*found->offset)) disagree(stage, member.variable->token, "this member's offset");
         if (const Aggregate* inner = member.variable->type->aggregate) check_members(stage, variant, layout, *inner, member.order, when, *found);
         ++found;
@@ -94,6 +96,10 @@ void check_offsets(const AnalysedStage& stage, const Variant& variant, const std
     match(stage, variant, found, [&](const Variable& block, const Reflected& reflected) {
         if (!block.is_block() || reflected.storage != Storage::uniform || block.layout->packing < Packing::std140) return;
         const Aggregate& aggregate = *block.type->aggregate;
+        // glslang ignores `align` when the packing comes from a `layout(std140) uniform;` statement.
+        const auto aligns = [](const Variable* v) { return v->layout->align.present(); };
+        const auto packs = [](const LayoutEntry& entry) { return entry.key->text.starts_with("std"); };
+        if ((aligns(&block) || std::ranges::any_of(aggregate.members, aligns)) && std::ranges::none_of(block.specifier().layout, packs)) return;
         check_members(stage, variant, BlockLayout(*block.layout, numbers), aggregate, block.layout->order, same_members(aggregate, variant), reflected);
     });
 }

@@ -72,7 +72,10 @@ Verdict ExcerptCompiler::run(std::span<const Part> parts, const Variant& variant
     }
     for (;;) {
         std::vector<ShaderSource> sources;
-        for (const Part& part : parts) sources.push_back(source_of(part, variant, renamed));
+        for (const Part& part : parts) {
+            sources.push_back(source_of(part, variant, renamed));
+            sources.back().check_all_calls = link && modules == nullptr && stages_[part.stage].analysis->may_lack_bodies;
+        }
         verdict.compiles += parts.size();
         std::optional<CompileError> error = link ? compile_and_link(sources, modules) : tool::compile(sources[0]);
         if (!error) return verdict;

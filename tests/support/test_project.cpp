@@ -1,0 +1,78 @@
+#include "support/test_project.hpp"
+
+#include <cstdlib>
+#include <fstream>
+
+#include "diagnostics/format.hpp"
+
+namespace shv::testing {
+
+namespace fs = std::filesystem;
+
+TemporaryFolder::TemporaryFolder() {
+    std::string pattern = (fs::temp_directory_path() / "shv-test-XXXXXX").string();
+    if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make a temporary folder");
+    path_ = pattern;
+}
+
+TemporaryFolder::~TemporaryFolder() {
+    std::error_code ignored;
+    fs::remove_all(path_, ignored);
+}
+
+void TemporaryFolder::write(const std::string& name, std::string_view text) const {
+    fs::create_directories((path_ / name).parent_path());
+    std::ofstream(path_ / name, std::ios::binary) << text;
+}
+
+pack::Reader Built::reader() const {
+    pack::Reader opened;
+    if (const std::string error = opened.open(std::as_bytes(std::span(pack))); !error.empty()) throw std::runtime_error(error + '\n' + report());
+    return opened;
+}
+
+tool::Diagnostics Built::errors() const {
+    tool::Diagnostics result = diagnostics;
+    std::erase_if(result, [](const tool::Diagnostic& d) { return d.severity != tool::Severity::error; });
+    return result;
+}
+
+std::string Built::report() const { return format_diagnostics(diagnostics, tool::ErrorFormat::gcc); }
+
+Built build(const Files& files, const tool::BuildOptions& options, unsigned threads) {
+    const TemporaryFolder folder;
+    for (const auto& [name, text] : files) folder.write(name, text);
+    Built built;
+    try {
+        const tool::Project project = tool::load_project(folder.path() / "shadervariants.toml");
+        tool::Workers workers(threads);
+        const tool::Build result(project, options, workers);
+        built = {result.diagnostics(), result.compiles(), {}};
+        if (!has_errors(built.diagnostics)) built.pack = result.outputs()[0].bytes;
+    } catch (const tool::Fatal& fatal) {
+        built.diagnostics.push_back(fatal.diagnostic);
+    }
+    const auto shorten = [&](tool::Place& place) { place.file = fs::path(place.file).lexically_relative(folder.path()).string(); };
+    for (tool::Diagnostic& diagnostic : built.diagnostics) {
+        shorten(diagnostic.place);
+        for (tool::Note& note : diagnostic.notes) shorten(note.place);
+    }
+    return built;
+}
+
+Files project_of(Files files, const std::vector<std::string>& effects, const std::string& top) {
+    static const std::map<std::string, std::string> stages{{".vert", "vertex"},   {".tesc", "tess_control"}, {".tese", "tess_evaluation"},
+                                                           {".geom", "geometry"}, {".frag", "fragment"},     {".comp", "compute"}};
+    std::string text = "name = \"test\"\n" + top + "\n[programs.main]\n";
+    for (const auto& file : files) {
+        if (const auto stage = stages.find(fs::path(file.first).extension().string()); stage != stages.end()) {
+            tool::append(text, stage->second, " = \"", file.first, "\"\n");
+        }
+    }
+    text += "[effects]\n";
+    for (std::size_t bit = 0; bit < effects.size(); ++bit) tool::append(text, effects[bit], " = ", bit, '\n');
+    files["shadervariants.toml"] = text;
+    return files;
+}
+
+}  // namespace shv::testing
