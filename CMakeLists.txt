@@ -5,6 +5,9 @@ project(shadervariants VERSION 0.1.0 LANGUAGES C CXX
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
+option(SHADERVARIANTS_DEVELOP "Also build the tests, the demo and the benchmarks" OFF)
+set(SHADERVARIANTS_HOST_TOOL "" CACHE FILEPATH "Use this shadervariants executable, and build only the runtime")
+option(SHADERVARIANTS_FUZZ "Also build the libFuzzer targets; needs Clang" OFF)
 option(SHADERVARIANTS_WERROR "Treat compiler warnings as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -19,10 +22,31 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION MATCHES "
     add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)  # GCC bug 105329: it fires inside std::string
 endif()
 
+if(SHADERVARIANTS_FUZZ)
+    add_compile_options(-fsanitize=address,undefined,fuzzer-no-link -fno-sanitize-recover=all -fno-sanitize=vptr)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(GNUInstallDirs)
 find_package(xxHash REQUIRED)
 
+include(shadervariantsFunctions)
+
 add_subdirectory(pack)
-add_subdirectory(tool)
-add_subdirectory(tests)
+add_subdirectory(runtime)
+if(NOT SHADERVARIANTS_HOST_TOOL AND NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(tool)
+endif()
+if(PROJECT_IS_TOP_LEVEL)
+    include(Install)
+endif()
+if(SHADERVARIANTS_FUZZ)
+    add_subdirectory(tests/fuzz)
+endif()
+if(SHADERVARIANTS_DEVELOP)
+    enable_testing()
+    add_subdirectory(tests)
+    add_subdirectory(demo)
+    add_subdirectory(bench)
+endif()

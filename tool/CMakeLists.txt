@@ -21,6 +21,7 @@ target_precompile_headers(shadervariants_tool PRIVATE <algorithm> <bitset> <dequ
 
 file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp)
 add_executable(shadervariants ${cli_sources})
+add_executable(shadervariants::shadervariants ALIAS shadervariants)
 target_link_libraries(shadervariants PRIVATE shadervariants_tool CLI11::CLI11)
 target_compile_definitions(shadervariants PRIVATE SHV_VERSION="${PROJECT_VERSION}")
 get_target_property(glslang_kind glslang::glslang TYPE)
@@ -28,4 +29,3 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU" A
     # Starts a millisecond sooner. A shared glslang would bring a second copy of the C++ library.
     target_link_options(shadervariants PRIVATE -static-libstdc++ -static-libgcc)
 endif()
-install(TARGETS shadervariants)

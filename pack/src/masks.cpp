@@ -7,8 +7,8 @@ namespace shv::pack {
 namespace {
 
 std::string_view trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
-    return text.substr(0, text.find_last_not_of(' ') + 1);
+    text.remove_prefix(std::min(text.find_first_not_of(" \t\r"), text.size()));
+    return text.substr(0, text.find_last_not_of(" \t\r") + 1);
 }
 
 std::uint64_t bits_of(const Effect& effect) { return ((std::uint64_t{1} << effect.width) - 1) << effect.bit; }
@@ -45,23 +45,6 @@ std::string set_effect(const Reader& reader, std::string_view setting, std::uint
     return "'" + std::string(name) + "' is not an effect; " + (known.empty() ? "the project has none" : "the effects are " + known);
 }
 
-template <class Record>
-std::optional<std::uint32_t> find_sorted(const Reader& reader, String Record::*field, std::string_view name) {
-    const Records<Record> records = reader.all<Record>();
-    std::uint32_t low = 0;
-    for (std::uint32_t high = records.size(); low < high;) {
-        const std::uint32_t middle = low + (high - low) / 2;
-        const int order = reader[records[middle].*field].compare(name);
-        if (order == 0) return middle;
-        if (order < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return {};
-}
-
 }  // namespace
 
 bool Reader::holds(When when, std::uint64_t mask) const {
@@ -72,8 +55,55 @@ bool Reader::holds(When when, std::uint64_t mask) const {
     return when.node == 1;
 }
 
-std::optional<std::uint32_t> Reader::find_program(std::string_view name) const { return find_sorted(*this, &Program::name, name); }
-std::optional<std::uint32_t> Reader::find_uniform(std::string_view name) const { return find_sorted(*this, &UniformName::text, name); }
+std::optional<std::uint32_t> Reader::find_program(std::string_view name) const {
+    for (std::uint32_t index = 0; index < all<Program>().size(); ++index) {
+        if ((*this)[all<Program>()[index].name] == name) return index;
+    }
+    return {};
+}
+
+std::uint32_t Reader::size_of(const Block& block, std::uint64_t mask) const {
+    std::uint32_t bytes = 0;
+    for_each(block.sizes, mask, [&](const BlockSize& size) { bytes = std::max(bytes, size.bytes); });
+    return bytes;
+}
+
+std::string Reader::mask_names(std::uint64_t mask) const {
+    std::string names;
+    for (const Effect effect : all<Effect>()) {
+        const auto index = static_cast<std::uint32_t>((mask & bits_of(effect)) >> effect.bit);
+        if (index == 0) continue;
+        names.append(names.empty() ? "" : ",").append((*this)[effect.name]);
+        if (index < effect.values.count) names.append("=").append((*this)[(*this)[effect.values][index].text]);
+    }
+    return names.empty() ? "0" : names;
+}
+
+std::vector<Reader::ListedVariant> Reader::parse_variant_list(std::string_view text) const {
+    std::vector<ListedVariant> listed;
+    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+    for (std::uint32_t number = 1; !text.empty(); ++number) {
+        const std::size_t end = std::min(text.find('\n'), text.size());
+        const std::string_view line = trimmed(text.substr(0, end));
+        text.remove_prefix(std::min(end + 1, text.size()));
+        if (line.empty() || line[0] == '#') continue;
+
+        const std::size_t colon = line.rfind(':');
+        const bool for_all = colon == std::string_view::npos;
+        const std::string_view name = trimmed(line.substr(0, colon));
+        const std::optional<std::uint32_t> named = find_program(name);
+        std::uint64_t mask = 0;
+        std::string error = for_all || named ? parse_mask(line.substr(colon + 1), mask) : "there is no program '" + std::string(name) + "'";
+        if (!error.empty()) {
+            listed.push_back({number, 0, 0, std::move(error)});
+            continue;
+        }
+        for (std::uint32_t index = 0; index < all<Program>().size(); ++index) {
+            if (for_all || index == named) listed.push_back({number, index, mask, check_mask(all<Program>()[index], mask)});
+        }
+    }
+    return listed;
+}
 
 std::string Reader::parse_mask(std::string_view text, std::uint64_t& mask) const {
     mask = 0;

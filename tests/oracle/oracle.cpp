@@ -167,7 +167,6 @@ std::optional<std::string> Oracle::error(std::uint64_t mask) {
     const MesaProgram mesa = link_on_mesa(texts);
     const bool known_fault = std::ranges::any_of(missed_by_glslang, [&](const char* fault) { return has(mesa.log, fault); }) ||
                              (has(mesa.log, "return type precision") && is_es(texts));
-    if (!mesa.compiled && !known_fault) fprintf(stderr, "MESAONLY %s\n", mesa.log.substr(0, mesa.log.find('\n')).c_str());
     if (mesa.name == 0 && (mesa.compiled || known_fault)) known->second = "Mesa: " + mesa.log;
     judged_by_mesa_ = judged_by_mesa_ && (mesa.compiled || known_fault);
     return known->second;

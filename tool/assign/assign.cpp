@@ -49,7 +49,7 @@ Assignments::Assignments(std::span<const AnalysedStage> stages, const Numbers& n
     for (auto& [numbering, requests] : in_text_order_) {
         // Compatibility profiles draw nothing unless attribute 0 is in use.
         if (numbering == Numbering::attribute) {
-            std::ranges::stable_partition(requests, [](const Request* request) { return !(!request->size.domain()).possible(); });
+            std::stable_partition(requests.begin(), requests.end(), [](const Request* request) { return !(!request->size.domain()).possible(); });
         }
         std::int64_t limit = std::numeric_limits<std::int32_t>::max();
         for (const auto& version : stages.back().text.version) limit = std::min(limit, limit_of(numbering, version.value, limits));

@@ -12,6 +12,7 @@ struct Cursors {
     Numbers64 location;
     Numbers64 texture_unit;
     Numbers64 image_unit;
+    std::uint32_t flags;
 };
 
 std::int64_t number_or(Value value, std::int64_t otherwise) { return value.known() ? value.number : otherwise; }
@@ -109,7 +110,8 @@ private:
 
     void uniform(const Variable& variable, Cond when) {
         Cursors cursors{assignments_.of(Numbering::location, variable), assignments_.of(Numbering::texture_unit, variable),
-                        assignments_.of(Numbering::image_unit, variable)};
+                        assignments_.of(Numbering::image_unit, variable),
+                        variable.unit->declarator.has_initializer ? std::uint32_t{pack::has_initializer} : 0};
         if (variable.type->builtin.scalar == Scalar::atomic_counter) {
             cursors.image_unit = {when, number_or(numbers_(variable.layout->binding), 0)};
         }
@@ -132,7 +134,7 @@ private:
         // The name keeps an inner [0], as in grid[0], which stands for grid[0][0].
         const std::string leaf = type.is_array() ? name + "[0]" : name;
         for_each_number(cursors.location, when, [&](Cond placed, std::int64_t location) {
-            for_each_number(units, placed, [&](Cond here, std::int64_t unit) { result_.uniforms.push_back({entry(here, leaf, type, 0), location, unit}); });
+            for_each_number(units, placed, [&](Cond here, std::int64_t unit) { result_.uniforms.push_back({entry(here, leaf, type, cursors.flags), location, unit}); });
         });
         const auto advance = [count = size_at(type, dimension)](std::int64_t number) { return number + count; };
         cursors.location.update(when, advance);
@@ -156,6 +158,7 @@ private:
                 BlockEntry& element = result_.blocks.emplace_back(common);
                 const std::uint32_t flags = (is_storage ? std::uint32_t{pack::is_storage} : 0) | (variable.layout->binding.present() ? std::uint32_t{pack::is_fixed} : 0);
                 static_cast<Entry&>(element) = entry(here, element_name(variable, i), *variable.type, flags);
+                if (element_name(variable, i).ends_with("[0]")) element.flags |= pack::is_first_element;
                 element.binding = binding + i;
                 count_ += common.members.size();
             }

@@ -32,18 +32,14 @@ std::set<std::uint64_t> all_masks(const pack::Reader& reader, const pack::Progra
                                   limits::glsl_files, "list the masks that you need in a file, one on each line, and pass it with --masks").what());
 }
 
-std::set<std::uint64_t> listed_masks(const pack::Reader& reader, const pack::Program& program, const fs::path& file, std::string_view list) {
-    std::set<std::uint64_t> masks;
-    unsigned line = 0;
-    for (const std::string_view whole : split(list, '\n')) {
-        ++line;
-        const std::string_view text = trim(whole.substr(0, whole.find('#')));
-        if (text.empty()) continue;
-        std::uint64_t mask = 0;
-        std::string error = reader.parse_mask(text, mask);
-        if (error.empty()) error = reader.check_mask(program, mask);
-        if (!error.empty()) throw Fatal({file.string(), line, 1, static_cast<unsigned>(text.size()), std::string(text)}, error);
-        masks.insert(mask & program.mask());
+/// By program.
+std::vector<std::set<std::uint64_t>> chosen_masks(const pack::Reader& reader, const std::optional<fs::path>& file) {
+    const pack::Records<pack::Program> programs = reader.all<pack::Program>();
+    std::vector<std::set<std::uint64_t>> masks(programs.size());
+    for (std::uint32_t i = 0; i < programs.size() && !file; ++i) masks[i] = all_masks(reader, programs[i]);
+    for (const auto& listed : reader.parse_variant_list(file ? read_text(*file) : "")) {
+        if (!listed.error.empty()) throw Fatal({file->string(), listed.line, 1, 1, {}}, listed.error);
+        masks[listed.program].insert(listed.mask & programs[listed.program].mask());
     }
     return masks;
 }
@@ -53,15 +49,16 @@ std::set<std::uint64_t> listed_masks(const pack::Reader& reader, const pack::Pro
 fs::path glsl_folder(const pack::Reader& reader) { return concat(reader[reader.header().name], "_glsl"); }
 
 Outputs glsl_files(const pack::Reader& reader, const std::optional<fs::path>& mask_file) {
-    const std::string list = mask_file ? read_text(*mask_file) : "";
+    const std::vector<std::set<std::uint64_t>> masks = chosen_masks(reader, mask_file);
     Outputs outputs;
     std::set<std::string> written;
     Json index{{"generator", "shadervariants"}, {"format", 1}, {"programs", Json::array()}};
     Identifiers stems;
-    for (const pack::Program program : reader.all<pack::Program>()) {
+    for (std::uint32_t i = 0; i < masks.size(); ++i) {
+        const pack::Program program = reader.all<pack::Program>()[i];
         const std::string stem = stems.add(reader[program.name]);
         Json variants = Json::array();
-        for (const std::uint64_t mask : mask_file ? listed_masks(reader, program, *mask_file, list) : all_masks(reader, program)) {
+        for (const std::uint64_t mask : masks[i]) {
             Json variant{{"mask", mask}};
             for (const pack::StageText stage : reader[program.stages]) {
                 std::string text = reader.text(stage, mask);

@@ -19,7 +19,7 @@ std::string banner() { return concat("/* ", generated_mark, ". Edits here are lo
 /// The runtime's name for what a uniform of this type is set with.
 std::string value_type(std::string_view glsl) {
     const BuiltinType type = builtin_type(glsl).value_or(BuiltinType{Scalar::sampler});
-    if (type.is_opaque()) return "opaque";
+    if (type.is_opaque()) return "int_";
     const std::string_view scalar = type.scalar == Scalar::boolean ? "b" : type.scalar == Scalar::integer ? "i"
                                   : type.scalar == Scalar::unsigned_integer ? "u" : type.bytes == 8 ? "d" : "";
     if (type.is_matrix()) return concat(scalar, "mat", int{type.columns}, type.rows == type.columns ? "" : concat('x', int{type.rows}));
@@ -33,6 +33,7 @@ struct Handle {
     std::map<std::size_t, Handle> elements;
     std::set<std::string> types;
     std::uint32_t index = pack::none;
+    bool is_array = false;
 
     Handle& at(std::string_view path) {
         if (path.empty()) return *this;
@@ -48,6 +49,7 @@ struct Handle {
         for (const auto& [name, field] : other.fields) fields[name].merge(field);
         for (const auto& [position, element] : other.elements) elements[position].merge(element);
         types.insert(other.types.begin(), other.types.end());
+        is_array = is_array || other.is_array;
     }
 
     [[nodiscard]] Handle element_shape() const {
@@ -70,7 +72,8 @@ public:
         for (const pack::Uniform uniform : reader.all<pack::Uniform>()) {
             Handle& leaf = root_.at(concat('.', reader.uniform_name(uniform.name)));
             leaf.index = uniform.name;
-            leaf.types.insert("::shv::Type::" + value_type(reader[uniform.type]));
+            leaf.is_array = leaf.is_array || uniform.array_size > 1;
+            leaf.types.insert("::shv::types::" + value_type(reader[uniform.type]));
         }
     }
 
@@ -85,13 +88,13 @@ private:
             append(variables_, "inline constexpr ", type_of(handle), ' ', names_.add(name), value_of(handle, &handle), ";\n");
             return;
         }
-        if (!handle.types.empty()) declare(name, {{}, {}, handle.types, handle.index});
+        if (!handle.types.empty()) declare(name, {{}, {}, handle.types, handle.index, handle.is_array});
         for (const auto& [field, inner] : handle.fields) declare(concat(name, '_', field), inner);
         for (const auto& [position, inner] : handle.elements) declare(concat(name, '_', position), inner);
     }
 
     std::string type_of(const Handle& shape) {
-        if (!shape.types.empty()) return concat("::shv::Uniform<", join(shape.types, ", "), ">");
+        if (!shape.types.empty()) return concat(shape.is_array ? "::shv::UniformArray<" : "::shv::Uniform<", join(shape.types, ", "), ">");
         if (!shape.elements.empty()) return concat("::std::array<", type_of(shape.element_shape()), ", ", shape.elements.rbegin()->first + 1, ">");
         std::string body;
         Identifiers members;
@@ -107,7 +110,7 @@ private:
     }
 
     [[nodiscard]] std::string value_of(const Handle& shape, const Handle* handle) const {
-        if (!shape.types.empty()) return handle == nullptr ? "{}" : concat('{', handle->index, "U}");
+        if (!shape.types.empty()) return handle == nullptr ? "{}" : concat("{{", handle->index, "U}}");
         std::vector<std::string> parts;
         for (const auto& [name, field] : shape.fields) parts.push_back(value_of(field, part(handle, &Handle::fields, name)));
         if (shape.elements.empty()) return concat('{', join(parts, ", "), '}');
@@ -126,7 +129,7 @@ private:
 
 std::string cpp_effects(const pack::Reader& reader) {
     std::string text;
-    Identifiers names{"pack", "programs", "uniforms", "interface_id"};
+    Identifiers names{"pack", "programs", "uniforms", "blocks", "attributes", "interface_id"};
     for (const pack::Effect effect : reader.all<pack::Effect>()) {
         const std::string name = names.add(reader[effect.name]);
         // An effect called DEBUG or OPAQUE must not break the header where that is a macro.
@@ -143,6 +146,19 @@ std::string cpp_effects(const pack::Reader& reader) {
     return text;
 }
 
+/// The names of all programs' blocks or attributes, so that a misspelt one does not compile.
+template <class Record>
+std::string cpp_names(const pack::Reader& reader, std::string_view scope, pack::Range<Record> pack::Program::*range) {
+    std::set<std::string_view> all;
+    for (const pack::Program program : reader.all<pack::Program>()) {
+        for (const Record record : reader[program.*range]) all.insert(reader[record.name]);
+    }
+    std::string text = concat("namespace ", scope, " {\n");
+    Identifiers names;
+    for (const std::string_view name : all) append(text, "inline constexpr ::std::string_view ", names.add(name), " = ", c_string(name), ";\n");
+    return concat(text, "}  // namespace ", scope, "\n\n");
+}
+
 }  // namespace
 
 std::string cpp_header(const pack::Reader& reader) {
@@ -156,7 +172,8 @@ std::string cpp_header(const pack::Reader& reader) {
     for (std::uint32_t i = 0; i < reader.all<pack::Program>().size(); ++i) {
         append(text, "inline constexpr ::shv::Program ", programs.add(reader[reader.all<pack::Program>()[i].name]), '{', i, "U, ::", name, "::interface_id};\n");
     }
-    append(text, "}  // namespace programs\n\nnamespace uniforms {\n", UniformHandles(reader).write(), "}  // namespace uniforms\n\n}  // namespace ", name, '\n');
+    append(text, "}  // namespace programs\n\nnamespace uniforms {\n", UniformHandles(reader).write(), "}  // namespace uniforms\n\n",
+           cpp_names(reader, "blocks", &pack::Program::blocks), cpp_names(reader, "attributes", &pack::Program::attributes), "}  // namespace ", name, '\n');
     return text;
 }
 

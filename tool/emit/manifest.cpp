@@ -86,9 +86,7 @@ private:
         if (descriptions_ != nullptr) {
             json["sizes"] = list(block.sizes);
         } else {
-            std::uint32_t bytes = 0;  // drivers may differ in it, and the largest suits all
-            reader_.for_each(block.sizes, mask_, [&](const pack::BlockSize& size) { bytes = std::max(bytes, size.bytes); });
-            json["size"] = bytes;
+            json["size"] = reader_.size_of(block, mask_);
         }
         json["members"] = list(block.members);
     }

@@ -36,7 +36,7 @@ void Trial::open(std::span<Trial* const> trials, const std::function<void()>& me
         for (Hearing& hearing : trial->hearings_) hearings.push_back(&hearing);
     }
     // The long ones first, so that no core is left with one at the end.
-    std::ranges::stable_partition(hearings, [](const Hearing* hearing) { return hearing->witness.whole; });
+    std::stable_partition(hearings.begin(), hearings.end(), [](const Hearing* hearing) { return hearing->witness.whole; });
     hear(trials[0]->court_, hearings, meanwhile);
 }
 

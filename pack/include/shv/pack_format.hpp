@@ -126,6 +126,8 @@ enum Flag : std::uint32_t {
     is_storage = 1U << 1,         ///< a `buffer` block
     is_row_major = 1U << 2,
     is_fixed = 1U << 3,  ///< the author's own text sets its unit, binding or location
+    has_initializer = 1U << 4,
+    is_first_element = 1U << 5,  ///< GL's name for the block ends in [0]
 };
 
 constexpr std::uint32_t most_array_size = 1U << 16;

@@ -80,15 +80,30 @@ public:
     }
 
     [[nodiscard]] std::optional<std::uint32_t> find_program(std::string_view name) const;
-    [[nodiscard]] std::optional<std::uint32_t> find_uniform(std::string_view name) const;
     [[nodiscard]] std::string_view uniform_name(std::uint32_t index) const { return (*this)[all<UniformName>()[index].text]; }
 
     /// Reads "5", "0x5" or "SKIN,LIGHTS=2". Returns what is wrong with it, or an empty string.
     [[nodiscard]] std::string parse_mask(std::string_view text, std::uint64_t& mask) const;
 
+    /// The other way round.
+    [[nodiscard]] std::string mask_names(std::uint64_t mask) const;
+
+    /// One line of a list of variants: "MASK" for every program, or "PROGRAM: MASK".
+    struct ListedVariant {
+        std::uint32_t line;
+        std::uint32_t program;
+        std::uint64_t mask;
+        std::string error;  ///< if it is not empty, the line names no variant
+    };
+    /// Blank lines and those that start with # are skipped.
+    [[nodiscard]] std::vector<ListedVariant> parse_variant_list(std::string_view text) const;
+
     /// Why the mask is no variant of the program, or an empty string. The bits that the program ignores may be
     /// anything, as long as some setting of them satisfies the rules.
     [[nodiscard]] std::string check_mask(const Program& program, std::uint64_t mask) const;
+
+    /// Where drivers differ in a block's size, the largest, which suits all.
+    [[nodiscard]] std::uint32_t size_of(const Block& block, std::uint64_t mask) const;
 
     [[nodiscard]] std::string text(const StageText& stage, std::uint64_t mask, Form form = Form::portable) const;
 

@@ -1,0 +1,73 @@
+# shadervariants_add_library(<target> PROJECT <file> [PACK_FILE <path>] [OPTIONS <build options>...])
+#
+# Makes a static library that has the project's generated headers and the runtime. The pack is embedded in it, or with
+# PACK_FILE copied to that path instead. docs/cmake.md has the details.
+function(shadervariants_add_library target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "PROJECT;PACK_FILE" "OPTIONS")
+    if(NOT arg_PROJECT OR arg_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "usage: shadervariants_add_library(<target> PROJECT <file> [PACK_FILE <path>] [OPTIONS ...])")
+    endif()
+    get_property(languages GLOBAL PROPERTY ENABLED_LANGUAGES)
+    if(NOT "CXX" IN_LIST languages)
+        message(FATAL_ERROR "the shadervariants runtime is C++: add CXX to the LANGUAGES of project()")
+    endif()
+    if(SHADERVARIANTS_HOST_TOOL)
+        set(tool "${SHADERVARIANTS_HOST_TOOL}")
+    elseif(TARGET shadervariants::shadervariants AND NOT CMAKE_CROSSCOMPILING)
+        set(tool shadervariants::shadervariants)
+    else()
+        message(FATAL_ERROR "set SHADERVARIANTS_HOST_TOOL to a shadervariants executable that runs on this machine")
+    endif()
+
+    # The outputs are named after the project, and CMake must know them now.
+    cmake_path(ABSOLUTE_PATH arg_PROJECT NORMALIZE)
+    if(NOT EXISTS "${arg_PROJECT}")
+        message(FATAL_ERROR "cannot find the project file ${arg_PROJECT}")
+    endif()
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${arg_PROJECT}")
+    file(STRINGS "${arg_PROJECT}" lines ENCODING UTF-8 REGEX "^[ \t]*[\"']?name[\"']?[ \t]*=")
+    if(NOT lines MATCHES "=[ \t]*[\"']([A-Za-z0-9_-]+)[\"']")
+        message(FATAL_ERROR "${arg_PROJECT} needs a line like: name = \"game\"")
+    endif()
+    set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.shaders")
+    set(stem "${folder}/${CMAKE_MATCH_1}")
+    if(MSVC)
+        list(PREPEND arg_OPTIONS --errfmt msvc)
+    endif()
+
+    set(outputs "${stem}.shvpack" "${stem}.json" "${stem}.hpp" "${stem}.h" "${stem}.shvpack.cpp")
+    if(arg_PACK_FILE)
+        cmake_path(ABSOLUTE_PATH arg_PACK_FILE BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+        set(copy COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${stem}.shvpack" "${arg_PACK_FILE}")
+        list(APPEND outputs "${arg_PACK_FILE}")
+    endif()
+
+    # The tool leaves unchanged outputs alone, so that nothing recompiles; the stamp shows that it has run.
+    cmake_policy(PUSH)
+    cmake_policy(SET CMP0116 NEW)
+    add_custom_command(
+        OUTPUT "${stem}.stamp"
+        BYPRODUCTS ${outputs}
+        COMMAND "${tool}" build "${arg_PROJECT}" -o "${folder}" --quiet
+                --depfile "${stem}.d" --depfile-target "${stem}.stamp" ${arg_OPTIONS}
+        ${copy}
+        COMMAND "${CMAKE_COMMAND}" -E touch "${stem}.stamp"
+        DEPENDS "${tool}" "${arg_PROJECT}"
+        DEPFILE "${stem}.d"
+        WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
+        COMMENT "Building shader variants for ${target}"
+        VERBATIM)
+    cmake_policy(POP)
+    add_custom_target(${target}_build DEPENDS "${stem}.stamp")
+
+    if(arg_PACK_FILE)
+        add_library(${target} INTERFACE)
+    else()
+        add_library(${target} STATIC "${stem}.shvpack.cpp")
+        target_link_libraries(${target} PRIVATE shadervariants::runtime)
+        set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    endif()
+    add_dependencies(${target} ${target}_build)
+    target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${folder}>")
+    target_link_libraries(${target} INTERFACE shadervariants::runtime)
+endfunction()

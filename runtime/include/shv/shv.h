@@ -1,0 +1,105 @@
+/* The runtime for C. Each function does what its namesake in shv.hpp does, under the same rules.
+   Link with a C++ linker, as CMake does by itself. */
+#pragma once
+
+/* NOLINTBEGIN(modernize-*, readability-identifier-naming): this is C */
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+#define SHV_API extern "C"
+#define SHV_PROGRAM(index, interface_id) (shv_program{index, interface_id})
+#define SHV_UNIFORM(index) (shv_uniform{index, 0})
+#else
+#define SHV_API
+#define SHV_PROGRAM(index, interface_id) ((shv_program){index, interface_id})
+#define SHV_UNIFORM(index) ((shv_uniform){index, 0})
+#endif
+
+typedef uint64_t shv_mask;
+typedef struct shv_library shv_library;
+typedef void* (*shv_loader)(const char* name);
+
+typedef struct shv_bytes {
+    const void* data;
+    size_t size;
+} shv_bytes;
+
+typedef struct shv_program {
+    uint32_t index;
+    uint32_t interface_id;
+} shv_program;
+
+typedef struct shv_uniform {
+    uint32_t index;
+    uint32_t element;
+} shv_uniform;
+
+typedef struct shv_variant {
+    void* program;
+    void* variant;
+} shv_variant;
+
+/* All zero gives the defaults. */
+typedef struct shv_options {
+    const char* cache_folder;
+    void (*on_error)(const char* message, void* user);
+    void* user;
+    int exclusive_binding;
+} shv_options;
+
+/* Why the last shv_create, shv_parse_mask or shv_reload on this thread failed. */
+SHV_API const char* shv_last_error(void);
+
+/* Null on failure. `options` may be null. */
+SHV_API shv_library* shv_create(shv_bytes pack, shv_loader loader, const shv_options* options);
+SHV_API void shv_destroy(shv_library* library);
+
+SHV_API shv_variant shv_use(shv_library* library, shv_program program, shv_mask mask);
+SHV_API shv_variant shv_try_use(shv_library* library, shv_program program, shv_mask mask);
+SHV_API shv_variant shv_find(shv_library* library, shv_program program, shv_mask mask);
+SHV_API shv_variant shv_prepare(shv_library* library, shv_program program, shv_mask mask);
+
+/* Null if the variant is linked. */
+SHV_API const char* shv_error(shv_variant variant);
+SHV_API int shv_pending(shv_variant variant);
+SHV_API uint32_t shv_id(shv_variant variant);
+SHV_API unsigned shv_gl_name(shv_variant variant);
+
+/* `count` is in scalars: 4 for a vec4, 32 for two mat4. Booleans are ints. Each returns 0 if the value does not fit. */
+SHV_API int shv_set_float(shv_variant variant, shv_uniform uniform, float value);
+SHV_API int shv_set_int(shv_variant variant, shv_uniform uniform, int32_t value);
+SHV_API int shv_set_floats(shv_variant variant, shv_uniform uniform, const float* values, size_t count);
+SHV_API int shv_set_ints(shv_variant variant, shv_uniform uniform, const int32_t* values, size_t count);
+SHV_API int shv_set_uints(shv_variant variant, shv_uniform uniform, const uint32_t* values, size_t count);
+SHV_API int shv_set_doubles(shv_variant variant, shv_uniform uniform, const double* values, size_t count);
+
+/* An array from one of its elements on. */
+static inline shv_uniform shv_element(shv_uniform array, uint32_t position) {
+    array.element += position;
+    return array;
+}
+
+SHV_API shv_program shv_program_named(shv_library* library, const char* name);
+SHV_API shv_uniform shv_uniform_named(shv_library* library, const char* name);
+/* Returns 0 on failure. */
+SHV_API int shv_parse_mask(const shv_library* library, const char* text, shv_mask* mask);
+
+SHV_API int shv_has(shv_variant variant, shv_uniform uniform);
+/* Each gives -1 for what the variant lacks. */
+SHV_API int shv_unit(shv_variant variant, shv_uniform sampler);
+SHV_API int shv_attribute(shv_variant variant, const char* name);
+SHV_API int shv_output(shv_variant variant, const char* name);
+SHV_API int shv_block_binding(shv_variant variant, const char* block);
+SHV_API int shv_block_size(shv_variant variant, const char* block);
+SHV_API int shv_offset(shv_variant variant, const char* block, const char* member);
+
+/* The text is valid until the next call of this function on the library. */
+SHV_API const char* shv_recorded(shv_library* library);
+SHV_API void shv_queue_warm_up(shv_library* library, const char* recorded);
+SHV_API size_t shv_warm_up(shv_library* library, uint32_t budget_microseconds);
+
+/* Returns 0 on failure, and then nothing has changed. */
+SHV_API int shv_reload(shv_library* library, shv_bytes pack);
+SHV_API void shv_context_lost(shv_library* library);
+/* NOLINTEND(modernize-*, readability-identifier-naming) */

@@ -1,0 +1,155 @@
+// The runtime: loads a pack, links the variant for a mask, and sets uniforms without asking GL where they are.
+//
+// It needs no GL header and defines no GL name. A Library and all that comes from it belong to one GL context (or
+// share group) and are used from one thread at a time, with that context current. Nothing throws. A damaged pack is
+// refused with a reason.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "shv/values.hpp"
+
+namespace shv {
+
+namespace detail {
+struct LibraryState;
+}
+
+/// A value, or the reason why there is none.
+template <class T>
+class [[nodiscard]] Result {
+public:
+    Result(T value) : value_(std::move(value)) {}  // NOLINT(*-explicit-*)
+    Result(std::nullopt_t /*no value*/, std::string error) : error_(std::move(error)) {}
+
+    explicit operator bool() const { return value_.has_value(); }
+    T& operator*() { return *value_; }
+    T* operator->() { return &*value_; }
+    const T& operator*() const { return *value_; }
+    const T* operator->() const { return &*value_; }
+    [[nodiscard]] const std::string& error() const { return error_; }
+
+private:
+    std::optional<T> value_;
+    std::string error_;
+};
+
+struct Options {
+    /// Where to keep linked programs between runs. Empty for nowhere.
+    std::string cache_folder{};
+    /// Told once about each unknown name, misfitting value and stale recorded variant. Unset, it is standard error.
+    std::function<void(std::string_view message)> on_error{};
+    /// A promise that between a `use` and the `set`s for it nothing else calls glUseProgram. It saves the runtime from
+    /// naming or checking the program in each upload.
+    bool exclusive_binding = false;
+};
+
+struct BlockInfo {
+    std::uint32_t binding;
+    std::uint32_t size;  ///< in bytes, with one element of an unsized array
+};
+
+/// One variant of a program. It is two pointers, valid as long as its Library; after `reload` or `context_lost`, get
+/// it again for drawing.
+class Variant : public Values {
+public:
+    /// Whether it is linked.
+    explicit operator bool() const;
+    /// The driver is still compiling it.
+    [[nodiscard]] bool pending() const;
+    /// Why it is not linked. A driver's messages name the original file and line.
+    [[nodiscard]] const std::string& error() const;
+
+    /// Small, above 0, and shared by the masks that give the same text. Sort draws by it.
+    [[nodiscard]] std::uint32_t id() const;
+    [[nodiscard]] unsigned gl_name() const;
+
+    /// Whether the variant declares the uniform.
+    [[nodiscard]] bool has(AnyUniform uniform) const;
+    [[nodiscard]] bool has(std::string_view uniform) const { return has(detail::look_up(*program_, uniform)); }
+
+    /// Each gives -1 for what the variant lacks.
+    [[nodiscard]] int unit(AnyUniform sampler) const;
+    [[nodiscard]] int unit(std::string_view sampler) const { return unit(detail::look_up(*program_, sampler)); }
+    [[nodiscard]] int attribute(std::string_view name) const;
+    [[nodiscard]] int output(std::string_view name) const;
+    [[nodiscard]] int offset(std::string_view block, std::string_view member) const;
+    [[nodiscard]] std::optional<BlockInfo> block(std::string_view name) const;
+
+private:
+    friend class Library;
+    friend struct Access;
+    Variant(detail::EntryTable* program, detail::LinkedProgram* variant) : Values(program, variant) {}
+};
+
+class Library {
+public:
+    using Loader = void* (*)(const char* name);
+
+    /// Copies the pack, and looks up GL functions and extensions. It compiles nothing.
+    static Result<Library> create(Bytes pack, Loader loader, Options options = {});
+
+    /// The same for a loader that returns a function pointer, as glfwGetProcAddress and eglGetProcAddress do.
+    static Result<Library> create(Bytes pack, void (*(*loader)(const char*))(), Options options = {});
+
+    Library(Library&& other) noexcept;
+    Library& operator=(Library&& other) noexcept;
+    /// Deletes its GL programs. If the context has gone already, call `context_lost` first.
+    ~Library();
+
+    /// Links the variant if need be, binds it, and gives it the values that it has missed.
+    Variant use(Program program, Mask mask);
+
+    /// The same, but calls `set_values(const Values&)` first. Each value then goes to GL once, whereas one that is set
+    /// after `use` may first have been brought up to date.
+    template <class SetValues>
+    Variant use(Program program, Mask mask, const SetValues& set_values) {
+        set_values(static_cast<const Values&>(hold_values(program)));
+        return use(program, mask);
+    }
+
+    /// Like `use`, but does not wait for the driver: if the result is `pending()`, nothing was bound.
+    Variant try_use(Program program, Mask mask);
+
+    /// Links the variant if need be, and binds nothing.
+    Variant find(Program program, Mask mask);
+
+    /// Starts the driver on the variant, and neither waits nor binds.
+    Variant prepare(Program program, Mask mask);
+
+    /// For setting values without choosing a variant.
+    Values values(Program program);
+
+    /// By name. An unknown one gives a handle that is false, and is reported once.
+    Program program(std::string_view name);
+    AnyUniform uniform(std::string_view name);
+    /// Reads "SKIN,LIGHTS=2" or a number.
+    [[nodiscard]] Result<Mask> mask(std::string_view text) const;
+
+    /// The variants that have been used so far, as text to keep for `queue_warm_up` or `--masks`.
+    [[nodiscard]] std::string recorded() const;
+    /// Lines that no longer name a variant are reported and skipped.
+    void queue_warm_up(std::string_view recorded);
+    /// Links queued variants until `budget` has passed, and returns how many are left. Call it once a frame.
+    std::size_t warm_up(std::chrono::microseconds budget);
+
+    /// Changes to a new build of the project, and returns how many linked variants changed. It links those at once; if
+    /// the pack is damaged, an effect has moved or the driver refuses one, nothing changes.
+    Result<std::size_t> reload(Bytes pack);
+
+    /// Forgets the GL programs without deleting them. The next `use` links again, in the context that is then current.
+    void context_lost();
+
+private:
+    explicit Library(std::unique_ptr<detail::LibraryState> state);
+    static Result<Library> open(Bytes pack, std::function<void*(const char*)> loader, Options options);
+    Values hold_values(Program program);
+
+    std::unique_ptr<detail::LibraryState> state_;
+};
+
+}  // namespace shv

@@ -1,0 +1,215 @@
+#include "linker.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "binary_cache.hpp"
+#include "driver_log.hpp"
+#include "values.hpp"
+
+namespace shv::detail {
+namespace {
+
+using State = LinkedProgram::State;
+
+/// Everything that the driver is given for a variant.
+std::string link_inputs(Source source, Mask mask, pack::Form form) {
+    std::string all;
+    for (const pack::StageText stage : source.reader[source.program.stages]) {
+        all.append(pack::name_of(stage.stage)).append(source.reader.text(stage, mask, form));
+    }
+    const auto add_port = [&](const pack::Port& port) { all.append(source.reader[port.name]).append("=").append(std::to_string(port.location)); };
+    source.reader.for_each(source.program.attributes, mask, add_port);
+    source.reader.for_each(source.program.outputs, mask, add_port);
+    return all;
+}
+
+pack::Form best_form(const Gl& gl, Source source, Mask mask) {
+    pack::Form best = pack::Form::plain;
+    source.reader.for_each(source.program.requirements, mask, [&](const pack::Requirement& needs) {
+        const bool has_es = needs.es_version == 0 || (gl.es ? gl.version >= static_cast<int>(needs.es_version) : gl.has_extensions("GL_ARB_ES3_1_compatibility"));
+        if (has_es && gl.has_extensions(source.reader[needs.extensions])) best = std::max(best, needs.form);
+    });
+    return best;
+}
+
+bool has_linked(const Gl& gl, gl::Name program) {
+    int status = 0;
+    gl.GetProgramiv(program, gl::link_status, &status);
+    return status != 0;
+}
+
+void start_form(const LibraryState& library, Source source, LinkedProgram& variant) {
+    const Gl& gl = library.gl;
+    const pack::Reader& reader = source.reader;
+    variant.state = State::compiling;
+    variant.name = gl.CreateProgram();
+    if (const BinaryCache cache(gl, library.options.cache_folder); cache.is_usable()) {
+        std::string key = cache.key_for(link_inputs(source, variant.mask, variant.form));
+        if (cache.load(key, variant.name) && has_linked(gl, variant.name)) return;
+        variant.cache_key = std::move(key);
+        gl.ProgramParameteri(variant.name, gl::program_binary_retrievable_hint, 1);
+    }
+    for (const pack::StageText stage : reader[source.program.stages]) {
+        const gl::Name shader = variant.shaders.emplace_back(gl.CreateShader(gl::shader_types[static_cast<std::size_t>(stage.stage)]));
+        if (shader == 0) continue;
+        const std::string text = reader.text(stage, variant.mask, variant.form);
+        const char* start = text.c_str();
+        gl.ShaderSource(shader, 1, &start, nullptr);
+        gl.CompileShader(shader);
+        gl.AttachShader(variant.name, shader);
+    }
+    const auto bind_ports = [&](pack::Range<pack::Port> ports, auto bind) {
+        reader.for_each(ports, variant.mask, [&](const pack::Port& port) {
+            const bool is_open = (port.flags & pack::is_fixed) == 0 && port.location != pack::none;
+            if (is_open && bind != nullptr) bind(variant.name, port.location, std::string(reader[port.name]).c_str());
+        });
+    };
+    bind_ports(source.program.attributes, gl.BindAttribLocation);
+    bind_ports(source.program.outputs, gl.BindFragDataLocation);
+    gl.LinkProgram(variant.name);
+}
+
+template <class GetValue, class GetLog>
+std::string info_log(gl::Name object, GetValue get_value, GetLog get_log) {
+    int length = 0;
+    get_value(object, gl::info_log_length, &length);
+    std::string log(static_cast<std::size_t>(std::max(length, 1)), '\0');
+    get_log(object, static_cast<int>(log.size()), &length, log.data());
+    log.resize(log.find('\0'));
+    return log;
+}
+
+std::string why_not_linked(const Gl& gl, Source source, const LinkedProgram& variant) {
+    const std::string subject = "program " + std::string(source.reader[source.program.name]) + " with mask " + source.reader.mask_names(variant.mask);
+    for (std::uint32_t i = 0; i < variant.shaders.size(); ++i) {
+        const pack::StageText stage = source.reader[source.program.stages][i];
+        if (variant.shaders[i] == 0) return subject + ": this context has no " + std::string(pack::name_of(stage.stage)) + " shaders";
+        int compiled = 0;
+        gl.GetShaderiv(variant.shaders[i], gl::compile_status, &compiled);
+        if (compiled != 0) continue;
+        return "the driver does not compile the " + std::string(pack::name_of(stage.stage)) + " stage of " + subject + ":\n" +
+               with_source_lines(info_log(variant.shaders[i], gl.GetShaderiv, gl.GetShaderInfoLog), source.reader.origins(stage, variant.mask, variant.form));
+    }
+    return "the driver does not link " + subject + ":\n" + info_log(variant.name, gl.GetProgramiv, gl.GetProgramInfoLog);
+}
+
+void delete_shaders(const Gl& gl, LinkedProgram& variant) {
+    for (const gl::Name shader : std::exchange(variant.shaders, {})) {
+        if (shader == 0) continue;
+        gl.DetachShader(variant.name, shader);
+        gl.DeleteShader(shader);
+    }
+}
+
+void bind_blocks(const Gl& gl, Source source, const LinkedProgram& variant) {
+    source.reader.for_each(source.program.blocks, variant.mask, [&](const pack::Block& block) {
+        const bool is_storage = (block.flags & pack::is_storage) != 0;
+        const auto bind = is_storage ? gl.ShaderStorageBlockBinding : gl.UniformBlockBinding;
+        if ((block.flags & pack::is_fixed) != 0 || bind == nullptr) return;
+        const auto index_of = [&](const std::string& name) {
+            return is_storage ? gl.GetProgramResourceIndex(variant.name, gl::shader_storage_block, name.c_str())
+                              : gl.GetUniformBlockIndex(variant.name, name.c_str());
+        };
+        const std::string name(source.reader[block.name]);
+        const unsigned index = index_of((block.flags & pack::is_first_element) != 0 ? name + "[0]" : name);
+        if (index != gl::invalid_index) bind(variant.name, index, block.binding);
+    });
+}
+
+}  // namespace
+
+std::uint64_t text_key(Source source, Mask mask) {
+    std::string inputs = link_inputs(source, mask, pack::Form::portable);
+    // Where the text has no numbers, the runtime sets them.
+    source.reader.for_each(source.program.uniforms, mask, [&](const pack::Uniform& u) { inputs.append(" ").append(std::to_string(u.unit)); });
+    source.reader.for_each(source.program.blocks, mask, [&](const pack::Block& b) { inputs.append(" ").append(std::to_string(b.binding)); });
+    return XXH3_64bits(inputs.data(), inputs.size());
+}
+
+void start_link(const LibraryState& library, Source source, LinkedProgram& variant) {
+    variant.form = best_form(library.gl, source, variant.mask);
+    start_form(library, source, variant);
+}
+
+bool is_ready(const Gl& gl, const LinkedProgram& variant) {
+    int done = 1;
+    if (gl.compiles_in_parallel) gl.GetProgramiv(variant.name, gl::completion_status, &done);
+    return done != 0;
+}
+
+bool finish_link(const LibraryState& library, Source source, LinkedProgram& variant) {
+    const Gl& gl = library.gl;
+    const auto works = [&] { return std::ranges::count(variant.shaders, 0U) == 0 && has_linked(gl, variant.name); };
+    bool linked = works();
+    if (!linked && variant.form != pack::Form::plain) {
+        // The driver may have the extensions and yet not take them in this version of GLSL.
+        unlink(&gl, variant);
+        variant.form = pack::Form::plain;
+        start_form(library, source, variant);
+        linked = works();
+    }
+    if (!linked) {
+        std::string error = why_not_linked(gl, source, variant);
+        unlink(&gl, variant);
+        variant.state = State::failed;
+        variant.error = std::move(error);
+        return false;
+    }
+    if (!variant.cache_key.empty()) BinaryCache(gl, library.options.cache_folder).store(std::exchange(variant.cache_key, {}), variant.name);
+    delete_shaders(gl, variant);
+    return true;
+}
+
+void bind_interface(ProgramState& program, LinkedProgram& variant) {
+    const LibraryState& library = *program.library;
+    const Gl& gl = library.gl;
+    const Source source{library.pack.reader, *program.record};
+    gl.with_bound(variant.name, [&] {
+        source.reader.for_each(source.program.uniforms, variant.mask, [&](const pack::Uniform& uniform) {
+            const std::uint32_t index = slot_of(program, uniform);
+            Binding& binding = variant.bindings[index];
+            if (binding.array_size != 0) return;
+            binding = {static_cast<int>(uniform.location), uniform.array_size, static_cast<int>(uniform.unit)};
+            if (uniform.location == pack::none) return;
+            if (variant.form == pack::Form::plain || (uniform.flags & pack::depends_on_driver) != 0) {
+                binding.location = gl.GetUniformLocation(variant.name, std::string(source.reader.uniform_name(uniform.name)).c_str());
+            }
+            Slot& slot = program.slots[index];
+            if (slot.upload.to_bound == nullptr) slot.upload = gl.uploader(library.loader, slot.type);
+            // ES fixes the units of images in the text.
+            const bool is_settable = !gl.es || source.reader[uniform.type].find("image") == std::string_view::npos;
+            if (!is_settable || slot.upload.to_bound == nullptr) binding.location = -1;
+            if (binding.location < 0) return;
+            variant.slots.push_back(index);
+            if (binding.unit < 0 || slot.type != types::int_) return;
+            std::vector<int> units(uniform.array_size);
+            std::iota(units.begin(), units.end(), binding.unit);
+            slot.upload(binding.location, static_cast<int>(units.size()), units.data());
+        });
+        bring_up_to_date(program, variant);
+    });
+    if (variant.form != pack::Form::bound) bind_blocks(gl, source, variant);
+    variant.state = State::linked;
+}
+
+void unlink(const Gl* gl, LinkedProgram& variant) {
+    if (gl != nullptr && variant.name != 0) {
+        delete_shaders(*gl, variant);
+        // A deleted program lives on while it is bound, and could not be bound again by `with_bound`.
+        int bound = 0;
+        gl->GetIntegerv(gl::current_program, &bound);
+        if (static_cast<gl::Name>(bound) == variant.name) gl->UseProgram(0);
+        gl->DeleteProgram(variant.name);
+    }
+    variant.state = State::idle;
+    variant.name = 0;
+    variant.current_at = 0;
+    variant.shaders.clear();
+    variant.slots.clear();
+    variant.cache_key.clear();
+    variant.error.clear();
+    std::ranges::fill(variant.bindings, Binding());
+}
+
+}  // namespace shv::detail

@@ -1,0 +1,134 @@
+// What a Library holds.
+#pragma once
+
+#include <deque>
+#include <set>
+#include <unordered_map>
+#include <vector>
+
+#include "gl.hpp"
+#include "shv/pack_reader.hpp"
+#include "shv/shv.hpp"
+#include "tables.hpp"
+
+namespace shv::detail {
+
+/// The value of one uniform of one program. A name that has several types has a slot for each.
+struct Slot {
+    Uploader upload;
+    std::vector<std::byte> bytes;
+    /// The program's clock when it last changed; 0 until it is set.
+    std::uint64_t changed_at = 0;
+    /// One past the last element that has been set.
+    std::uint32_t extent = 0;
+    /// Where elements that were never set must keep the shader's initializer: which have been.
+    std::vector<bool> is_set;
+    std::uint32_t next_type = pack::none;
+    Type type{};
+
+    /// GL takes booleans as ints.
+    [[nodiscard]] std::size_t element_size() const { return std::size_t{type.components()} * (type.scalar == Scalar::double_ ? 8 : 4); }
+};
+
+/// Where a variant has a slot's uniform.
+struct Binding {
+    int location = -1;
+    std::uint32_t array_size = 0;  ///< 0 if it does not declare it
+    int unit = -1;
+};
+
+/// One distinct text of a program, or a mask that has none.
+struct LinkedProgram {
+    enum class State : std::uint8_t { idle, compiling, linked, failed };
+
+    State state = State::idle;
+    gl::Name name = 0;
+    /// The program's clock when it was last given all values.
+    std::uint64_t current_at = 0;
+    std::vector<Binding> bindings;  ///< by slot
+    std::vector<std::uint32_t> slots;
+
+    std::uint32_t id = 0;
+    Mask mask = 0;  ///< one of those that give it
+    bool was_used = false;
+    pack::Form form = pack::Form::plain;
+    std::vector<gl::Name> shaders;
+    std::string cache_key;  ///< set while it has yet to be stored
+    std::string error;
+};
+
+struct ProgramState : EntryTable {
+    LibraryState* library = nullptr;
+    std::uint64_t clock = 0;
+    /// The variant that was used last. It always has all the values.
+    LinkedProgram* current = nullptr;
+    Mask effect_bits = 0;
+    MaskTable<LinkedProgram> by_mask;
+
+    std::vector<Slot> slots;
+    std::vector<Entry> entry_storage;
+    std::unordered_map<std::uint64_t, LinkedProgram*> by_text;
+    std::string name;
+    /// Empty if a reload has taken the program away.
+    std::optional<pack::Program> record;
+    bool has_slots = false;
+};
+
+struct OpenPack {
+    std::vector<std::byte> bytes;
+    pack::Reader reader;
+    /// The library's handle for each uniform name of the pack. They differ once a reload has added or removed names.
+    std::vector<std::uint32_t> handles;
+
+    std::string open(Bytes source) {
+        bytes.assign(source.begin(), source.end());
+        return reader.open(bytes);
+    }
+};
+
+struct LibraryState {
+    LibraryState() = default;
+    LibraryState(const LibraryState&) = delete;
+    LibraryState& operator=(const LibraryState&) = delete;
+    ~LibraryState();
+
+    /// Makes `next` the pack, and gives handles to the programs and uniforms that are new in it.
+    void adopt(OpenPack next);
+    void report_once(std::string message);
+
+    /// The state of a program with its slots ready, or of a stand-in whose only variant is an error.
+    ProgramState& program(Program handle) {
+        const bool known = handle.index < programs.size() && handle.interface_id == interface_id;
+        return known && programs[handle.index]->has_slots ? *programs[handle.index] : open_program(handle);
+    }
+    ProgramState& open_program(Program handle);
+
+    Gl gl;
+    /// The variant that is known to be bound; always null without `exclusive_binding`.
+    const LinkedProgram* bound = nullptr;
+    bool has_context = false;
+    Gl::Loader loader;
+    Options options;
+    OpenPack pack;
+    /// Of the first pack, whose order of programs and uniforms the game's handles have.
+    std::uint32_t interface_id = 0;
+    std::vector<std::unique_ptr<ProgramState>> programs;
+    ProgramState no_program;
+    NameTable program_names;
+    NameTable uniform_names;
+    NameTable unknown_uniforms;
+    /// Never shrinks, so that a Variant from before a reload stays safe to call.
+    std::deque<LinkedProgram> variants;
+    std::uint32_t last_id = 0;
+
+    struct Queued {
+        Program program;
+        Mask mask;
+    };
+    std::deque<Queued> warm_up_queue;
+    std::set<std::string, std::less<>> reported;
+};
+
+inline ProgramState& state_of(EntryTable& table) { return static_cast<ProgramState&>(table); }
+
+}  // namespace shv::detail

@@ -1,0 +1,31 @@
+// The parser and all that is built on its units, which a build runs before it knows that the shader is valid.
+#include "emit/built_program.hpp"
+#include "link/resources.hpp"
+#include "stage.hpp"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    using namespace shv;
+    try {
+        fuzz::Stage input(fuzz::text_of(data, size));
+        std::vector<tool::AnalysedStage> stages(2);
+        for (tool::AnalysedStage& stage : stages) {
+            stage.text = input.preprocess();
+            if (&stage == stages.data()) stage.text.stage = pack::Stage::vertex;
+            stage.analysis = tool::analyse(stage.text, input.sources.names());
+        }
+        tool::some_functions(stages[0], {{}, false, {}});
+
+        const tool::Numbers none;
+        std::vector<tool::Fault> faults;
+        const tool::Linking linking{stages, none, input.space, tool::Cond::always(), {}, faults};
+        check_varyings(linking);
+        check_uniforms(linking);
+        check_resources(linking);
+        const tool::Assignments assignments(stages, none, {});
+        flatten_interface(stages, none, assignments);
+        write_fragments(stages[1].text, plan_layout_edits(stages, assignments).by_stage[1], input.space);
+    } catch (const tool::Fatal&) {
+    } catch (const tool::LimitExceeded&) {
+    }
+    return 0;
+}
