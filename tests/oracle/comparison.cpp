@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <set>
 
-#include "support/gl_context.hpp"
+#include "headless/gl_context.hpp"
 
 namespace shv::oracle {
 namespace {
@@ -172,7 +172,7 @@ Comparison compare(const Sample& sample, Random& random, const tool::BuildOption
     Comparison result;
     std::vector<std::uint64_t> legal;
     for (std::uint64_t mask = 0; mask < std::uint64_t{1} << sample.effects.size(); ++mask) {
-        if (!std::ranges::all_of(sample.rules, [&](const std::string& rule) { return holds(rule, sample.effects, mask); })) continue;
+        if (!is_legal(sample, mask)) continue;
         legal.push_back(mask);
         const std::optional<std::string> expected = oracle.error(mask);
         const bool reported = std::ranges::any_of(errors, [&](const tool::Diagnostic& e) { return holds(e.reach.when, sample.effects, mask); });

@@ -10,7 +10,31 @@ using namespace shv;
 
 constexpr const char* usage =
     "usage: differential FIRST_SEED COUNT [PROJECT]\n"
-    "Generates programs or, with PROJECT, mutates its last program. One that differs is left in difference-SEED/.\n";
+    "         Generates programs, or mutates the project's last one. One that differs is left in difference-SEED/.\n"
+    "       differential variants COUNT PROJECT\n"
+    "         Checks the output for random masks. The project has one program, and effects on bits 0, 1, 2...\n";
+
+int check_variants(std::uint64_t count, const char* project_file) {
+    oracle::Random random(0);
+    const oracle::Sample sample = oracle::sample_of_project(project_file, 64, random);
+    const tool::Project project = tool::load_project(project_file);
+    tool::Workers workers(0);
+    const tool::Build build(project, {}, workers);
+    const testing::Built built{build.diagnostics(), 0, has_errors(build.diagnostics()) ? "" : build.outputs()[0].bytes};
+    std::size_t linked = 0;
+    for (std::uint64_t done = 0; done < count;) {
+        const std::uint64_t mask = random.below(std::size_t{1} << sample.effects.size());
+        if (!oracle::is_legal(sample, mask)) continue;
+        ++done;
+        linked += oracle::link_on_mesa(oracle::variant_texts(sample, mask)).name != 0 ? 1 : 0;
+        if (const std::string difference = oracle::check_variant(sample, built.reader(), mask); !difference.empty()) {
+            std::cout << "mask " << mask << ": " << difference << '\n';
+            return 1;
+        }
+    }
+    std::cout << count << " variants have the right tokens; Mesa links " << linked << " of the originals, and the output for each as reflected\n";
+    return 0;
+}
 
 int run(std::uint64_t first, std::uint64_t count, const char* project) {
     std::size_t faulty = 0;
@@ -41,6 +65,7 @@ int run(std::uint64_t first, std::uint64_t count, const char* project) {
 }  // namespace
 
 int main(int argc, char** argv) try {
+    if (argc == 4 && std::string_view(argv[1]) == "variants") return check_variants(std::stoull(argv[2]), argv[3]);
     if (argc == 3 || argc == 4) return run(std::stoull(argv[1]), std::stoull(argv[2]), argv[3]);
     std::cerr << usage;
     return 2;

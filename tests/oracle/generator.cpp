@@ -10,6 +10,7 @@ namespace shv::oracle {
 namespace {
 
 struct Feature {
+    std::string name;
     std::vector<std::string> versions;
     std::map<std::string, std::vector<std::string>> sections;
 
@@ -30,7 +31,7 @@ const std::vector<Feature>& features() {
         for (std::string line; std::getline(file, line);) {
             if (line.starts_with("= ")) {
                 std::istringstream words(line.substr(line.find(' ', 2)));
-                read.push_back({{std::istream_iterator<std::string>(words), {}}, {}});
+                read.push_back({line.substr(2, line.find(' ', 2) - 2), {std::istream_iterator<std::string>(words), {}}, {}});
             } else if (line.starts_with("- ")) {
                 section = line.substr(2);
             } else if (!line.empty() && !line.starts_with("//")) {
@@ -51,15 +52,18 @@ class Generator {
 public:
     explicit Generator(Random& random) : random_(random) {}
 
-    Sample run() && {
+    Sample run(std::string_view only) && {
         constexpr std::array versions{"120", "330", "430", "430", "450", "450", "100", "300", "310"};
-        version_ = random_.one_of(versions);
+        const auto chosen = std::ranges::find(features(), only, &Feature::name);
+        do {
+            version_ = random_.one_of(versions);
+        } while (chosen != features().end() && !chosen->suits(version_));
         sample_.effects = {"A", "B", "C", "D", "E"};
         if (random_.percent(15)) sample_.rules.push_back(random_.percent(50) ? "!A || B" : "!(C && D)");
         daring_ = 10 + random_.below(45);
         sections_["vert"] = sections_["frag"] = "";
-        for (std::size_t count = 1 + random_.below(5) / 2; count > 0;) {
-            const Feature& feature = random_.one_of(features());
+        for (std::size_t count = only.empty() ? 1 + random_.below(5) / 2 : 1; count > 0;) {
+            const Feature& feature = only.empty() ? random_.one_of(features()) : *chosen;
             if (!feature.suits(version_)) continue;
             --count;
             const std::string suffix = random_.percent(5) ? "" : std::to_string(count);
@@ -175,6 +179,6 @@ std::string random_condition(Random& random, const std::vector<std::string>& eff
     return text;
 }
 
-Sample generate(Random& random) { return Generator(random).run(); }
+Sample generate(Random& random, std::string_view feature) { return Generator(random).run(feature); }
 
 }  // namespace shv::oracle

@@ -106,7 +106,7 @@ Sample sample_of_project(const std::string& project_file, std::size_t free_effec
     for (const tool::Define& define : project.defines) sample.defines[define.name] = define.text;
     std::vector<std::string> all;
     for (const tool::Effect& effect : project.effects) all.push_back(effect.name);
-    for (std::size_t i = all.size(); i > 1; --i) std::swap(all[i - 1], all[random.below(i)]);
+    for (std::size_t i = all.size(); i > 1 && free_effects < all.size(); --i) std::swap(all[i - 1], all[random.below(i)]);
 
     std::uint64_t mask = 0;
     do {

@@ -8,7 +8,7 @@
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 
-#include "support/gl_context.hpp"
+#include "headless/gl_context.hpp"
 
 namespace shv::oracle {
 namespace {
@@ -80,6 +80,10 @@ bool holds(std::string_view expression, const std::vector<std::string>& effects,
     return value;
 }
 
+bool is_legal(const Sample& sample, std::uint64_t mask) {
+    return std::ranges::all_of(sample.rules, [&](const std::string& rule) { return holds(rule, sample.effects, mask); });
+}
+
 Texts variant_texts(const Sample& sample, std::uint64_t mask) {
     std::string defines;
     for (const auto& [name, text] : sample.defines) defines.append("#define ").append(name).append(" ").append(text).append("\n");
@@ -118,8 +122,8 @@ std::optional<std::string> glslang_error(const Texts& texts) {
 
 MesaProgram link_on_mesa(const Texts& texts) {
     // Never destroyed: Mesa's own exit handlers may run first.
-    static const auto* desktop = new testing::GlContext(testing::Api::compatibility);
-    static const auto* embedded = new testing::GlContext(testing::Api::es);
+    static const auto* desktop = new headless::GlContext(headless::Api::compatibility);
+    static const auto* embedded = new headless::GlContext(headless::Api::es);
     static std::map<bool, GLuint> previous;
     const bool es = is_es(texts);
     (es ? embedded : desktop)->make_current();

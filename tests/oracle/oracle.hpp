@@ -15,6 +15,8 @@ using Texts = std::map<std::string, std::string>;
 /// Evaluates an expression of effect names, 0, 1, !, && and ||.
 bool holds(std::string_view expression, const std::vector<std::string>& effects, std::uint64_t mask);
 
+bool is_legal(const Sample& sample, std::uint64_t mask);
+
 /// A variant's files with its macros defined after the `#version` line.
 Texts variant_texts(const Sample& sample, std::uint64_t mask);
 

@@ -35,8 +35,8 @@ private:
 /// A condition for `#if` on one to three of the effects.
 std::string random_condition(Random& random, const std::vector<std::string>& effects);
 
-/// A program put together from the features in tests/oracle/features.txt.
-Sample generate(Random& random);
+/// A program put together from the features in tests/oracle/features.txt, or from only the one named.
+Sample generate(Random& random, std::string_view feature = {});
 
 /// Makes one small edit, most often for only some masks.
 void mutate(Sample& sample, Random& random);

@@ -70,7 +70,7 @@ std::unique_ptr<Analysis> analyse(const StageText& text, Names& names, CoverRule
         call_graph_rules(context);
         end_of_stage_rules(context);
         for (Variable* variable : analysis->model.interface) {
-            if (variable->unit->declarator.has_initializer) initial_value(context, *variable);
+            if (variable->storage == Storage::uniform && variable->unit->declarator.has_initializer) initial_value(context, *variable);
         }
         context.first = 0;
         settings.split_all();

@@ -40,6 +40,7 @@ Assignments::Assignments(std::span<const AnalysedStage> stages, const Numbers& n
             } else if (const auto numbering = binding_of(*variable); numbering && variable->is_block()) {
                 add(*numbering, *variable, {variable->when, element_count(*variable->type, numbers)}, binding);
             } else if (variable->storage == Storage::uniform) {
+                if (variable->sized_by_use) keep_location_zero_free();
                 add(Numbering::location, *variable, size(uniform_locations), location);
                 add(Numbering::texture_unit, *variable, size([](const BuiltinType& t) { return t.scalar == Scalar::sampler; }), binding);
                 add(Numbering::image_unit, *variable, size([](const BuiltinType& t) { return t.scalar == Scalar::image; }), binding);
@@ -55,6 +56,12 @@ Assignments::Assignments(std::span<const AnalysedStage> stages, const Numbers& n
         for (const auto& version : stages.back().text.version) limit = std::min(limit, limit_of(numbering, version.value, limits));
         allocate(requests, limit);
     }
+}
+
+// Mesa refuses an unsized array at location 0: it works out the last location as 0 + 0 - 1.
+void Assignments::keep_location_zero_free() {
+    const auto [entry, is_new] = requests_.try_emplace({Numbering::location, ""}, Request{{Cond::always(), 1}, {Cond::always(), 0}});
+    if (is_new) in_text_order_[Numbering::location].push_back(&entry->second);
 }
 
 void Assignments::add(Numbering numbering, const Variable& variable, const Fact<Value>& size, Value chosen) {

@@ -24,6 +24,7 @@ public:
     static std::optional<Numbering> binding_of(const Variable& variable);
 
 private:
+    void keep_location_zero_free();
     void add(Numbering numbering, const Variable& variable, const Fact<Value>& size, Value chosen);
 
     std::map<std::pair<Numbering, std::string_view>, Request> requests_;

@@ -222,24 +222,14 @@ private:
 }  // namespace
 
 Interface flatten_interface(std::span<const AnalysedStage> stages, const Numbers& numbers, const Assignments& assignments) {
-    struct Declared {
-        const AnalysedStage* stage;
-        const Variable* variable;
-    };
-    std::vector<Declared> all;
-    for (const AnalysedStage& stage : stages) {
-        for (const Variable* variable : stage.analysis->model.interface) all.push_back({&stage, variable});
-    }
-    // An array that takes its size from its indices gets the largest that any stage gives it.
-    std::ranges::stable_sort(all, {}, [&](const Declared& d) {
-        return d.variable->sized_by_use ? std::pair(1, -number_or(numbers(d.variable->type->sizes[0]), 0)) : std::pair(0, std::int64_t{0});
-    });
     Flattener flattener(numbers, assignments);
-    for (const auto& [stage, variable] : all) {
-        try {
-            flattener.add(*variable, stage->text.stage);
-        } catch (const LimitExceeded& limit) {
-            throw Fatal(stage->text.error(variable->token, limit.what()));
+    for (const AnalysedStage& stage : stages) {
+        for (const Variable* variable : stage.analysis->model.interface) {
+            try {
+                flattener.add(*variable, stage.text.stage);
+            } catch (const LimitExceeded& limit) {
+                throw Fatal(stage.text.error(variable->token, limit.what()));
+            }
         }
     }
     return std::move(flattener).result();

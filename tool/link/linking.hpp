@@ -20,6 +20,7 @@ enum class LinkRule : std::uint8_t {
     invariance,
     uniform_names,
     uniform_locations,
+    implicit_sizes,
     member_precision,
     sampler_units,
     limits,

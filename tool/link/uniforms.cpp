@@ -49,6 +49,12 @@ void compare_namesakes(const Linking& linking, const Global& earlier, const Glob
     if (home_of(earlier) != home_of(later)) {
         fault(linking, LinkRule::uniform_names, earlier, later, both, concat("is ", home_of(later), " here but ", home_of(earlier), " in another stage"));
     } else if (later.block == nullptr) {
+        const std::string here = spell_type(*later.variable->type, linking.numbers);
+        const std::string there = spell_type(*earlier.variable->type, linking.numbers);
+        if ((earlier.variable->sized_by_use || later.variable->sized_by_use) && here != there) {
+            fault(linking, LinkRule::implicit_sizes, earlier, later, both - earlier.variable->superseded - later.variable->superseded,
+                  concat("comes out as ", here, " here but as ", there, " in another stage; give it a size"));
+        }
         compare_member_precisions(linking, earlier, later, both);
     }
 }

@@ -5,8 +5,7 @@
 #include <charconv>
 #include <cmath>
 
-#include <toml++/toml.h>
-
+#include "project/toml.hpp"
 #include "support/text.hpp"
 
 namespace shv::tool {

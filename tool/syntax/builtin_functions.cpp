@@ -45,7 +45,7 @@ constexpr std::array families{
     Family{400, never, never, "", "packDouble2x32 unpackDouble2x32 textureQueryLod EmitStreamVertex EndStreamPrimitive"},
     Family{420, 300, never, "", "packSnorm2x16 unpackSnorm2x16 packHalf2x16 unpackHalf2x16"},
     Family{420, 310, never, "", "atomicCounter atomicCounterIncrement atomicCounterDecrement imageLoad imageStore memoryBarrier"},
-    Family{420, 320, never, "",
+    Family{420, 310, never, "",
            "imageAtomicAdd imageAtomicMin imageAtomicMax imageAtomicAnd imageAtomicOr imageAtomicXor "
            "imageAtomicExchange imageAtomicCompSwap"},
     Family{430, 310, never, "",

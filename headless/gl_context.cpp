@@ -1,4 +1,4 @@
-#include "support/gl_context.hpp"
+#include "headless/gl_context.hpp"
 
 #include <array>
 #include <stdexcept>
@@ -6,7 +6,7 @@
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 
-namespace shv::testing {
+namespace shv::headless {
 namespace {
 
 EGLDisplay display() {
@@ -47,4 +47,4 @@ void GlContext::make_current() const {
 
 void* load_gl_function(const char* name) { return reinterpret_cast<void*>(eglGetProcAddress(name)); }
 
-}  // namespace shv::testing
+}  // namespace shv::headless

@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-namespace shv::testing {
+namespace shv::headless {
 
 enum class Api : std::uint8_t { compatibility, core, es };
 
@@ -27,4 +27,4 @@ private:
 
 void* load_gl_function(const char* name);
 
-}  // namespace shv::testing
+}  // namespace shv::headless

@@ -1,0 +1,1 @@
+#define EXPOSURE 1.25

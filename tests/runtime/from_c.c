@@ -1,0 +1,53 @@
+#include <string.h>
+
+#include "fixture.h"
+
+#define CHECK(condition) \
+    if (!(condition)) return #condition
+
+static void count_report(const char* message, void* count) { *(int*)count += message != NULL; }
+
+static const char* check_library(shv_library* library, shv_program program, int (*draw_red)(void), const int* reports) {
+    const float turn[4] = {1, 0, 0, 1};
+    const float steps[2] = {0.2F, 0.4F};
+    shv_mask mask = 0;
+    CHECK(shv_parse_mask(library, "TINT,LEVEL=3", &mask) && mask == (fixture_TINT | fixture_LEVEL_3));
+    CHECK(!shv_parse_mask(library, "TNIT", &mask) && strstr(shv_last_error(), "TNIT"));
+    CHECK(strstr(shv_error(shv_use(library, program, fixture_LAMPS)), "breaks the rule"));
+    CHECK(shv_program_named(library, "types").index == fixture_program_types.index);
+
+    while (shv_pending(shv_prepare(library, program, mask))) {
+    }
+    const shv_variant variant = shv_try_use(library, program, mask);
+    CHECK(shv_error(variant) == NULL && shv_gl_name(variant) != 0);
+    CHECK(shv_id(variant) == shv_id(shv_find(library, program, mask)));
+    CHECK(shv_has(variant, fixture_uniform_u_tint) && !shv_has(variant, fixture_uniform_u_lamps_1_on));
+    CHECK(shv_unit(variant, fixture_uniform_u_second) == 1 && shv_attribute(variant, "position") == 0);
+    CHECK(shv_block_size(variant, "Extra") == (shv_output(variant, "colour") == 0 ? 32 : -1));
+    CHECK(shv_offset(variant, "Extra", "extra") == (shv_block_binding(variant, "Extra") == 1 ? 16 : -1));
+    CHECK(shv_set_floats(variant, fixture_uniform_u_turn, turn, 4));
+    CHECK(shv_set_floats(variant, shv_element(fixture_uniform_u_steps, 1), steps, 2));
+    CHECK(shv_set_float(variant, shv_uniform_named(library, "u_steps"), 0.2F));
+    CHECK(shv_set_int(variant, fixture_uniform_u_lamps_1_on, 1));
+    CHECK(draw_red() == 204);
+    CHECK(*reports == 0 && !shv_set_int(variant, fixture_uniform_u_tint, 1) && *reports == 1);
+
+    shv_queue_warm_up(library, shv_recorded(library));
+    CHECK(shv_warm_up(library, 1000000) == 0 && shv_reload(library, fixture_pack()));
+    shv_context_lost(library);
+    CHECK(shv_error(shv_use(library, program, mask)) == NULL && draw_red() == 204);
+    return NULL;
+}
+
+/* Returns the first check that fails. */
+const char* use_from_c(shv_loader loader, const char* program, int (*draw_red)(void)) {
+    int reports = 0;
+    const shv_options options = {NULL, count_report, &reports, 0};
+    const shv_bytes nothing = {"", 0};
+    CHECK(shv_create(nothing, loader, NULL) == NULL && strstr(shv_last_error(), "too short"));
+    shv_library* library = shv_create(fixture_pack(), loader, &options);
+    CHECK(library != NULL);
+    const char* failed = check_library(library, shv_program_named(library, program), draw_red, &reports);
+    shv_destroy(library);
+    return failed;
+}
