@@ -1,0 +1,11 @@
+find_package(Threads REQUIRED)
+find_package(glslang CONFIG REQUIRED)
+find_package(benchmark CONFIG REQUIRED)
+
+add_executable(enumerate enumerate.cpp)
+target_link_libraries(enumerate PRIVATE glslang::glslang glslang::glslang-default-resource-limits xxHash::inline
+                      Threads::Threads)
+
+shadervariants_add_library(timed_shaders PROJECT shaders/shadervariants.toml)
+add_executable(runtime_bench runtime_bench.cpp)
+target_link_libraries(runtime_bench PRIVATE timed_shaders shv_headless benchmark::benchmark)

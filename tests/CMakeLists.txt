@@ -21,6 +21,12 @@ target_compile_options(tool_tests PRIVATE -O0)  # tests only call the libraries,
 gtest_discover_tests(tool_tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
                      PROPERTIES ENVIRONMENT MESA_SHADER_CACHE_DISABLE=true)
 
+# Only compiled here, so that they keep up with the code; tests/fuzz/run links and runs them.
+file(GLOB fuzzers CONFIGURE_DEPENDS fuzz/*.cpp)
+add_library(fuzz_targets OBJECT ${fuzzers})
+target_link_libraries(fuzz_targets PRIVATE shadervariants_tool)
+target_compile_options(fuzz_targets PRIVATE -O0)
+
 shadervariants_add_library(fixture_shaders PROJECT runtime/shaders/shadervariants.toml)
 add_executable(runtime_tests runtime/driver.cpp runtime/from_c.c runtime/library_test.cpp runtime/uniforms_test.cpp)
 target_link_libraries(runtime_tests PRIVATE fixture_shaders shv_test_support glm::glm GTest::gmock_main)

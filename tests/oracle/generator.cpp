@@ -148,7 +148,7 @@ private:
         text += sections_[stage] + "void main() {\n" + body + "}\n";
         // Unrelated conditions pull the cover's few variants away from the ones that would fail.
         for (std::size_t decoy = random_.below(4); decoy > 0; --decoy) {
-            text += "#if " + condition() + "\nconst int decoy" + std::to_string(decoy) + " = 0;\n#endif\n";
+            text += "#if " + condition() + "\nuniform bool decoy" + std::to_string(decoy) + ";\n#endif\n";
         }
         replace_all(text, "OUT ", early ? "varying " : "out ");
         replace_all(text, "IN ", early ? "varying " : "in ");

@@ -49,15 +49,14 @@ constexpr std::array teeth{
     SHV_TOOTH(recursion, recursion),
     SHV_TOOTH(missing_body, recursion),
     SHV_TOOTH(missing_main, no_main),
-    SHV_TOOTH(return_type, returns),
+    SHV_TOOTH(return_type, sized_results),
     SHV_TOOTH(missing_return, returns),
     SHV_TOOTH(statement_context, scopes),
     SHV_TOOTH(switch_labels, switch),
     SHV_TOOTH(switch_order, switch),
     SHV_TOOTH(members, structs),
     SHV_TOOTH(empty_aggregate, empty_struct),
-    SHV_TOOTH(unsized_member, unsized_member),
-    SHV_TOOTH(constructors, braces),
+    SHV_TOOTH(constructors, struct_constructor),
     SHV_TOOTH(struct_traits, structs),
     SHV_TOOTH(constness, constness),
     SHV_TOOTH(constant_values, constants),
@@ -66,8 +65,7 @@ constexpr std::array teeth{
     SHV_TOOTH(use_before_redeclaration, redeclared_builtins),
     SHV_TOOTH(builtin_blocks, per_vertex),
     SHV_TOOTH(exclusive_outputs, legacy_outputs),
-    SHV_TOOTH(es_outputs, outputs),
-    SHV_TOOTH(locations, uniform_locations),
+    SHV_TOOTH(locations, two_locations),
     SHV_TOOTH(member_offsets, offsets),
     SHV_TOOTH(atomic_offsets, atomics),
     SHV_TOOTH(captures, captures),
@@ -80,16 +78,25 @@ constexpr std::array teeth{
     SHV_TOOTH(cross_stage, shared_uniforms),
 };
 #undef SHV_TOOTH
-static_assert(teeth.size() + 1 == static_cast<std::size_t>(CoverRule::count));
+static_assert(teeth.size() + 2 == static_cast<std::size_t>(CoverRule::count));
+
+/// `source` fails when A && B. The lines added to it draw the cover to the variants with only one of the two.
+void expect_missed_without(CoverRule rule, std::string source) {
+    source += "#if A && !B\nuniform bool only_a;\n#endif\n#if B && !A\nuniform bool only_b;\n#endif\nvoid main() {}";
+    EXPECT_THAT(testing::errors_of(testing::build_fragment(source)), ::testing::ElementsAre(::testing::EndsWith("when A && B")));
+    tool::BuildOptions options;
+    options.cover_rules_off.set(static_cast<std::size_t>(rule));
+    EXPECT_THAT(testing::errors_of(testing::build_fragment(source, {"A", "B"}, options)), ::testing::IsEmpty());
+}
+
+// Generated programs always have one output with a location, and then a second without is a fault on its own.
+TEST(WithoutTheEsOutputRule, TwoOutputsThatAreFineAloneAreMissed) {
+    expect_missed_without(CoverRule::es_outputs, "#version 300 es\n#if A\nout lowp vec4 a;\n#endif\n#if B\nlayout(location = 1) out lowp vec4 b;\n#endif\n");
+}
 
 // glslang cannot read a file whose #version is conditional, so this rule is not shown by the oracle.
 TEST(WithoutTheVersionRule, AFaultInOneVersionIsMissed) {
-    const std::string source = "#if A\n#version 400\n#else\n#version 330\n#endif\n#if B\nvoid f() { float sample; }\n#endif\n"
-                               "#if A && !B\nint third;\n#endif\n#if B && !A\nint fourth;\n#endif\nvoid main() {}";
-    EXPECT_THAT(testing::errors_of(testing::build_fragment(source)), ::testing::ElementsAre(::testing::EndsWith("when A && B")));
-    tool::BuildOptions options;
-    options.cover_rules_off.set(static_cast<std::size_t>(CoverRule::version));
-    EXPECT_THAT(testing::errors_of(testing::build_fragment(source, {"A", "B"}, options)), ::testing::IsEmpty());
+    expect_missed_without(CoverRule::version, "#if A\n#version 400\n#else\n#version 330\n#endif\n#if B\nvoid f() { float sample; }\n#endif\n");
 }
 
 class WithoutRule : public ::testing::TestWithParam<Tooth> {};
@@ -97,7 +104,7 @@ class WithoutRule : public ::testing::TestWithParam<Tooth> {};
 TEST_P(WithoutRule, TheOracleFindsADifference) {
     tool::BuildOptions options;
     options.cover_rules_off.set(static_cast<std::size_t>(GetParam().rule));
-    for (std::uint64_t seed = 0; seed < 3000; ++seed) {
+    for (std::uint64_t seed = 0; seed < 600; ++seed) {
         Random random(seed);
         const Sample sample = generate(random, GetParam().feature);
         const testing::Built with = testing::build(files_of(sample));

@@ -62,7 +62,7 @@ void block_locations(Context& context, const Variable& block, Form& form) {
 void member_offsets(Context& context, const Variable& block) {
     const Aggregate& aggregate = *block.type->aggregate;
     const auto is_placed = [](const Variable* member) { return member->layout->offset.present(); };
-    if (std::ranges::none_of(aggregate.members, is_placed)) return;
+    if (!context.applies(CoverRule::member_offsets) || std::ranges::none_of(aggregate.members, is_placed)) return;
     const Numbers none;
     for (const auto& member : BlockLayout(*block.layout, none).members(aggregate, block.layout->order, block.when).members) {
         if (!is_placed(member.variable)) continue;
@@ -93,7 +93,7 @@ void block_rules(Context& context, const Variable& block, Form& form) {
             context.fault(member->token, member->when & block.when, concat("'", member->name->text, "' cannot be interpolated, so it must be flat"));
         }
     }
-    context.split(form, CoverRule::unsized_member, aggregate.has_inner_unsized);
+    context.split(form, CoverRule::members, aggregate.has_inner_unsized);
     if (block.storage == Storage::buffer) {
         context.fault(block.token, aggregate.has_inner_unsized & block.when, "only the last member of a storage block can be unsized");
     }
@@ -139,6 +139,17 @@ void transform_feedback(Context& context, const Variable& output, Form& own_form
     place(context, CoverRule::captures, context.captured, {output.token, Storage::out, {}, {}, std::move(form)});
 }
 
+void check_size_after_use(Context& context, const Variable& array, const Fact<Value>& highest_index) {
+    if (!array.type->is_array() || !context.applies(CoverRule::implicit_sizes)) return;
+    const Value size = array.type->sizes[0];
+    for (const auto& [when, index] : highest_index) {
+        context.oblige(CoverRule::implicit_sizes, array.token, when, mix(index.hash(), size.hash()));
+        if (index.known() && size.known() && index.number >= size.number) {
+            context.fault(array.token, when, concat("'", array.name->text, "' gets size ", size.number, " after index ", index.number, " was used"));
+        }
+    }
+}
+
 /// glslang lets several statements each give a part of the work group's size. Drivers want all to give the same.
 void local_size(Context& context, Cond when) {
     Form size(when, 0);
@@ -173,7 +184,10 @@ void split_by_builtin_state(Context& context, const Name* name, Form& form) {
 void add_to_interface(Context& context, Variable& variable, Form& form) {
     const Storage storage = variable.storage;
     const bool is_varying = storage == Storage::in || storage == Storage::out;
-    if (variable.name != nullptr && variable.name->text.starts_with("gl_")) split_by_builtin_state(context, variable.name, form);
+    if (variable.name != nullptr && variable.name->text.starts_with("gl_")) {
+        split_by_builtin_state(context, variable.name, form);
+        check_size_after_use(context, variable, context.builtin_indices[variable.name->text].within(variable.when));
+    }
     if (variable.is_block()) block_rules(context, variable, form);
     if (variable.type->builtin.scalar == Scalar::atomic_counter) atomic_counter(context, variable);
     if (variable.name == nullptr && !variable.is_block()) return;
@@ -226,14 +240,10 @@ void redeclare(Context& context, Variable& earlier, Variable& later, Cond when) 
     earlier.superseded |= when;
     later.used |= earlier.used & when;
     for (const Use& use : earlier.uses) later.uses.push_back({use.function, use.when & when});
-    const Value size = later.type->sizes[0];
     for (const auto& [here, index] : earlier.highest_index.within(when)) {
         later.highest_index.set(here, index);
-        context.oblige(CoverRule::implicit_sizes, later.token, here, mix(index.hash(), size.hash()));
-        if (index.known() && size.known() && index.number >= size.number) {
-            context.fault(later.token, here, concat("'", later.name->text, "' gets size ", size.number, " after index ", index.number, " was used"));
-        }
     }
+    check_size_after_use(context, later, earlier.highest_index.within(when));
 }
 
 }  // namespace shv::tool

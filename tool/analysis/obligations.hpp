@@ -46,7 +46,6 @@ enum class CoverRule : std::uint8_t {
     switch_order,
     members,
     empty_aggregate,
-    unsized_member,
     constructors,
     struct_traits,
     constness,

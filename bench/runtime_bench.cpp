@@ -1,0 +1,246 @@
+// The runtime beside the usual ways to set uniforms, on whatever EGL gives. docs/benchmarks.md has the method.
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+#include <unordered_map>
+
+#include <benchmark/benchmark.h>
+
+#include "headless/gl_context.hpp"
+#include "timed.h"
+#include "timed.hpp"
+
+namespace {
+std::size_t allocations = 0;
+}
+
+// NOLINTBEGIN(*-no-malloc): to show that the hot paths allocate nothing
+[[gnu::noinline]] void* operator new(std::size_t size) {
+    ++allocations;
+    return std::malloc(size);
+}
+[[gnu::noinline]] void operator delete(void* block) noexcept { std::free(block); }
+[[gnu::noinline]] void operator delete(void* block, std::size_t /*size*/) noexcept { std::free(block); }
+// NOLINTEND(*-no-malloc)
+
+namespace {
+
+using benchmark::State;
+using timed::programs::material;
+using Vec4 = std::array<float, 4>;
+using Mat4 = std::array<float, 16>;
+namespace uniforms = timed::uniforms;
+
+constexpr shv::Mask variant_count = 100;
+
+shv::Library create(shv::Options options = {}, shv::Library::Loader loader = shv::headless::load_gl_function, shv::Bytes pack = timed::pack()) {
+    auto library = shv::Library::create(pack, loader, std::move(options));
+    if (!library) throw std::runtime_error(library.error());
+    return std::move(*library);
+}
+
+shv::Library& linked(bool exclusive) {
+    static std::array<shv::Library*, 2> libraries{};
+    shv::Library*& library = libraries[exclusive ? 1 : 0];
+    if (library == nullptr) library = new shv::Library(create({.exclusive_binding = exclusive}));
+    return *library;
+}
+
+/// The wrapper that most engines start with.
+class NameCache {
+public:
+    explicit NameCache(GLuint program) : program_(program) {}
+    [[nodiscard]] GLuint program() const { return program_; }
+
+    GLint operator[](const std::string& name) {
+        const auto found = locations_.find(name);
+        return found != locations_.end() ? found->second : locations_[name] = glGetUniformLocation(program_, name.c_str());
+    }
+
+private:
+    GLuint program_;
+    std::unordered_map<std::string, GLint> locations_;
+};
+
+/// Calls `set(value)` with a new value each time, or with the same one.
+template <class Set>
+void time_sets(State& state, bool changes, const Set& set) {
+    std::array<Vec4, 2> values{{{1, 2, 3, 4}, {changes ? 5.F : 1.F, 2, 3, 4}}};
+    benchmark::DoNotOptimize(values);
+    set(values[1]);
+    std::size_t turn = 0;
+    const std::size_t before = allocations;
+    for ([[maybe_unused]] auto iteration : state) {
+        set(values[turn++ & 1]);
+        benchmark::ClobberMemory();
+    }
+    state.counters["allocations"] = static_cast<double>(allocations - before);
+}
+
+void set_bare(State& state) {
+    const GLint location = glGetUniformLocation(linked(false).use(material, 0).gl_name(), "u_color");
+    time_sets(state, true, [&](const Vec4& value) { glUniform4fv(location, 1, value.data()); });
+}
+
+void set_query_each_time(State& state) {
+    const GLuint program = linked(false).use(material, 0).gl_name();
+    time_sets(state, true, [&](const Vec4& value) { glUniform4fv(glGetUniformLocation(program, "u_color"), 1, value.data()); });
+}
+
+void set_name_cache(State& state, bool changes) {
+    NameCache cache(linked(false).use(material, 0).gl_name());
+    for (const char* name : {"u_model", "u_view_projection", "u_emissive", "u_light_direction", "u_light_color", "u_roughness", "u_time"}) cache[name];
+    time_sets(state, changes, [&](const Vec4& value) { glUniform4fv(cache["u_color"], 1, value.data()); });
+}
+
+void set_handle(State& state, bool changes, bool exclusive) {
+    const shv::Variant variant = linked(exclusive).use(material, 0);
+    time_sets(state, changes, [&](const Vec4& value) { variant.set(uniforms::u_color, value); });
+}
+
+void set_by_name(State& state) {
+    const shv::Variant variant = linked(false).use(material, 0);
+    time_sets(state, true, [&](const Vec4& value) { variant.set("u_color", value); });
+}
+
+void set_from_c(State& state) {
+    shv_library* library = shv_create(timed_pack(), shv::headless::load_gl_function, nullptr);
+    const shv_variant variant = shv_use(library, timed_program_material, 0);
+    time_sets(state, true, [&](const Vec4& value) { shv_set_floats(variant, timed_uniform_u_color, value.data(), 4); });
+    shv_destroy(library);
+}
+
+/// With glUseProgram replaced by an empty function, what is left is the look-up.
+void use_without_gl(State& state) {
+    static shv::Library* library = new shv::Library(create({}, [](const char* name) {
+        return std::string_view(name) == "glUseProgram" ? reinterpret_cast<void*>(+[](GLuint) {}) : shv::headless::load_gl_function(name);
+    }));
+    for (shv::Mask mask = 0; mask < variant_count; ++mask) library->use(material, mask);
+    shv::Mask mask = 0;
+    const std::size_t before = allocations;
+    for ([[maybe_unused]] auto iteration : state) {
+        mask = mask + 1 == variant_count ? 0 : mask + 1;
+        benchmark::DoNotOptimize(library->use(material, mask));
+    }
+    state.counters["allocations"] = static_cast<double>(allocations - before);
+}
+
+/// The eight uniforms of one draw. Three are the same all frame, unless every one is to change.
+struct Draw {
+    shv::Mask mask;
+    Mat4 own_matrix;
+    Vec4 own;
+    Mat4 shared_matrix;
+    Vec4 shared;
+};
+
+/// The argument is 0 for a typical frame, sorted by variant, and 1 for the worst: every draw has another variant and
+/// eight new values.
+template <class Submit>
+void time_frames(State& state, const Submit& submit) {
+    constexpr std::size_t draw_count = 5000;
+    const bool worst = state.range(0) == 1;
+    std::vector<Draw> draws;
+    for (std::size_t i = 0; i < draw_count; ++i) {
+        const auto own = static_cast<float>(i);
+        const float shared = worst ? own : 1;
+        draws.push_back({worst ? i % variant_count : i * variant_count / draw_count, {own}, {own}, {shared}, {shared}});
+        submit(draws.back());
+    }
+    for ([[maybe_unused]] auto iteration : state) {
+        for (const Draw& draw : draws) submit(draw);
+    }
+}
+
+void frame_name_cache(State& state) {
+    std::unordered_map<shv::Mask, NameCache> programs;
+    for (shv::Mask mask = 0; mask < variant_count; ++mask) programs.emplace(mask, linked(false).find(material, mask).gl_name());
+    time_frames(state, [&](const Draw& draw) {
+        NameCache& cache = programs.at(draw.mask);
+        glUseProgram(cache.program());
+        glUniformMatrix4fv(cache["u_model"], 1, GL_FALSE, draw.own_matrix.data());
+        glUniformMatrix4fv(cache["u_view_projection"], 1, GL_FALSE, draw.shared_matrix.data());
+        glUniform4fv(cache["u_color"], 1, draw.own.data());
+        glUniform4fv(cache["u_emissive"], 1, draw.own.data());
+        glUniform4fv(cache["u_light_direction"], 1, draw.shared.data());
+        glUniform4fv(cache["u_light_color"], 1, draw.shared.data());
+        glUniform1f(cache["u_roughness"], draw.own[0]);
+        glUniform1f(cache["u_time"], draw.own[0]);
+    });
+}
+
+void set_all(const shv::Values& values, const Draw& draw) {
+    values.set(uniforms::u_model, draw.own_matrix);
+    values.set(uniforms::u_view_projection, draw.shared_matrix);
+    values.set(uniforms::u_color, draw.own);
+    values.set(uniforms::u_emissive, draw.own);
+    values.set(uniforms::u_light_direction, draw.shared);
+    values.set(uniforms::u_light_color, draw.shared);
+    values.set(uniforms::u_roughness, draw.own[0]);
+    values.set(uniforms::u_time, draw.own[0]);
+}
+
+void frame_use_then_set(State& state) {
+    shv::Library& library = linked(false);
+    time_frames(state, [&](const Draw& draw) { set_all(library.use(material, draw.mask), draw); });
+}
+
+void frame_set_within_use(State& state) {
+    shv::Library& library = linked(false);
+    time_frames(state, [&](const Draw& draw) { library.use(material, draw.mask, [&](const shv::Values& values) { set_all(values, draw); }); });
+}
+
+/// SHV_BENCH_PACK names a large pack to open in place of the benchmark's own.
+void open_pack(State& state) {
+    const char* path = std::getenv("SHV_BENCH_PACK");  // NOLINT(concurrency-mt-unsafe)
+    const std::string bytes = path != nullptr ? (std::stringstream() << std::ifstream(path, std::ios::binary).rdbuf()).str() : "";
+    const shv::Bytes pack = path != nullptr ? std::as_bytes(std::span(bytes)) : timed::pack();
+    for ([[maybe_unused]] auto iteration : state) create({}, shv::headless::load_gl_function, pack);
+}
+
+/// Mesa keeps a cache of its own, which would make the second compile of a text free; so each is compiled only once.
+void link_variants(State& state) {
+    static const std::string folder = std::getenv("MESA_SHADER_CACHE_DIR") + std::string("/binaries");  // NOLINT(concurrency-mt-unsafe)
+    shv::Library library = create({.cache_folder = folder});
+    shv::Mask mask = variant_count;
+    for ([[maybe_unused]] auto iteration : state) library.use(material, mask++);
+}
+
+}  // namespace
+
+BENCHMARK(set_bare);
+BENCHMARK(set_query_each_time);
+BENCHMARK_CAPTURE(set_name_cache, changed, true);
+BENCHMARK_CAPTURE(set_name_cache, unchanged, false);
+BENCHMARK_CAPTURE(set_handle, changed, true, false);
+BENCHMARK_CAPTURE(set_handle, changed_exclusive, true, true);
+BENCHMARK_CAPTURE(set_handle, unchanged, false, false);
+BENCHMARK(set_by_name);
+BENCHMARK(set_from_c);
+BENCHMARK(use_without_gl);
+BENCHMARK(frame_name_cache)->Arg(0)->Arg(1)->Unit(benchmark::kMicrosecond);
+BENCHMARK(frame_use_then_set)->Arg(0)->Arg(1)->Unit(benchmark::kMicrosecond);
+BENCHMARK(frame_set_within_use)->Arg(0)->Arg(1)->Unit(benchmark::kMicrosecond);
+BENCHMARK(open_pack)->Unit(benchmark::kMicrosecond);
+BENCHMARK(link_variants)->Name("link_cold")->Iterations(28)->Repetitions(1)->UseRealTime()->Unit(benchmark::kMicrosecond);
+BENCHMARK(link_variants)->Name("link_cached")->Iterations(28)->Repetitions(1)->UseRealTime()->Unit(benchmark::kMicrosecond);
+
+int main(int argc, char** argv) try {
+    std::string scratch = std::filesystem::temp_directory_path() / "shv-bench-XXXXXX";
+    if (mkdtemp(scratch.data()) == nullptr) throw std::runtime_error("cannot make a temporary folder");
+    setenv("MESA_SHADER_CACHE_DIR", scratch.c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
+    unsetenv("MESA_SHADER_CACHE_DISABLE");                // NOLINT(concurrency-mt-unsafe)
+    {
+        const shv::headless::GlContext context(shv::headless::Api::core);
+        benchmark::AddCustomContext("renderer", reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
+        benchmark::Initialize(&argc, argv);
+        benchmark::RunSpecifiedBenchmarks();
+    }
+    std::error_code ignored;
+    std::filesystem::remove_all(scratch, ignored);
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+}
