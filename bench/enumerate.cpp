@@ -37,9 +37,11 @@ bool names(const std::string& text, const std::string& word) {
     return false;
 }
 
-void add_jobs(const Stage& stage, const std::vector<std::string>& effects, const std::vector<std::uint64_t>& masks, std::vector<Job>& jobs) {
+void add_jobs(const Stage& stage, const std::vector<std::string>& effects, const std::vector<std::uint64_t>& masks,
+              std::vector<Job>& jobs) {
     std::uint64_t named = 0;
-    for (std::size_t bit = 0; bit < effects.size(); ++bit) named |= names(stage.text, effects[bit]) ? std::uint64_t{1} << bit : 0;
+    for (std::size_t bit = 0; bit < effects.size(); ++bit)
+        named |= names(stage.text, effects[bit]) ? std::uint64_t{1} << bit : 0;
     std::set<std::uint64_t> seen;
     for (const std::uint64_t mask : masks) {
         if (!seen.insert(mask & named).second) continue;
@@ -59,8 +61,11 @@ public:
         glslang::TShader original(job.stage->language);
         original.setStrings(&source, 1);
         original.setPreamble(job.preamble.c_str());
-        if (!original.preprocess(GetDefaultResources(), 110, ENoProfile, false, false, EShMsgOnlyPreprocessor, &text, no_includes)) return false;
-        if (const std::lock_guard lock(mutex_); !seen_.insert(XXH3_64bits(text.data(), text.size())).second) return true;
+        if (!original.preprocess(GetDefaultResources(), 110, ENoProfile, false, false, EShMsgOnlyPreprocessor, &text,
+                                 no_includes))
+            return false;
+        if (const std::lock_guard lock(mutex_); !seen_.insert(XXH3_64bits(text.data(), text.size())).second)
+            return true;
 
         source = text.c_str();
         glslang::TShader preprocessed(job.stage->language);

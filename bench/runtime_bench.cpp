@@ -34,7 +34,8 @@ namespace uniforms = timed::uniforms;
 
 constexpr shv::Mask variant_count = 100;
 
-shv::Library create(shv::Options options = {}, shv::Library::Loader loader = shv::headless::load_gl_function, shv::Bytes pack = timed::pack()) {
+shv::Library create(shv::Options options = {}, shv::Library::Loader loader = shv::headless::load_gl_function,
+                    shv::Bytes pack = timed::pack()) {
     auto library = shv::Library::create(pack, loader, std::move(options));
     if (!library) throw std::runtime_error(library.error());
     return std::move(*library);
@@ -55,7 +56,8 @@ public:
 
     GLint operator[](const std::string& name) {
         const auto found = locations_.find(name);
-        return found != locations_.end() ? found->second : locations_[name] = glGetUniformLocation(program_, name.c_str());
+        return found != locations_.end() ? found->second
+                                         : locations_[name] = glGetUniformLocation(program_, name.c_str());
     }
 
 private:
@@ -85,13 +87,27 @@ void set_bare(State& state) {
 
 void set_query_each_time(State& state) {
     const GLuint program = linked(false).use(material, 0).gl_name();
-    time_sets(state, true, [&](const Vec4& value) { glUniform4fv(glGetUniformLocation(program, "u_color"), 1, value.data()); });
+    time_sets(state, true,
+              [&](const Vec4& value) { glUniform4fv(glGetUniformLocation(program, "u_color"), 1, value.data()); });
 }
 
-void set_name_cache(State& state, bool changes) {
+/// A name past 15 characters no longer fits inside a std::string.
+template <bool IsLong>
+constexpr const char* uniform_name = IsLong ? "u_light_direction" : "u_color";
+
+void set_bare_named_program(State& state) {
+    const GLuint program = linked(false).use(material, 0).gl_name();
+    const GLint location = glGetUniformLocation(program, "u_color");
+    time_sets(state, true, [&](const Vec4& value) { glProgramUniform4fv(program, location, 1, value.data()); });
+}
+
+template <bool IsLong>
+void set_name_cache(State& state) {
     NameCache cache(linked(false).use(material, 0).gl_name());
-    for (const char* name : {"u_model", "u_view_projection", "u_emissive", "u_light_direction", "u_light_color", "u_roughness", "u_time"}) cache[name];
-    time_sets(state, changes, [&](const Vec4& value) { glUniform4fv(cache["u_color"], 1, value.data()); });
+    for (const char* name : {"u_model", "u_view_projection", "u_color", "u_emissive", "u_light_direction",
+                             "u_light_color", "u_roughness", "u_time"})
+        cache[name];
+    time_sets(state, true, [&](const Vec4& value) { glUniform4fv(cache[uniform_name<IsLong>], 1, value.data()); });
 }
 
 void set_handle(State& state, bool changes, bool exclusive) {
@@ -99,9 +115,10 @@ void set_handle(State& state, bool changes, bool exclusive) {
     time_sets(state, changes, [&](const Vec4& value) { variant.set(uniforms::u_color, value); });
 }
 
+template <bool IsLong>
 void set_by_name(State& state) {
     const shv::Variant variant = linked(false).use(material, 0);
-    time_sets(state, true, [&](const Vec4& value) { variant.set("u_color", value); });
+    time_sets(state, true, [&](const Vec4& value) { variant.set(uniform_name<IsLong>, value); });
 }
 
 void set_from_c(State& state) {
@@ -114,7 +131,8 @@ void set_from_c(State& state) {
 /// With glUseProgram replaced by an empty function, what is left is the look-up.
 void use_without_gl(State& state) {
     static shv::Library* library = new shv::Library(create({}, [](const char* name) {
-        return std::string_view(name) == "glUseProgram" ? reinterpret_cast<void*>(+[](GLuint) {}) : shv::headless::load_gl_function(name);
+        return std::string_view(name) == "glUseProgram" ? reinterpret_cast<void*>(+[](GLuint) {})
+                                                        : shv::headless::load_gl_function(name);
     }));
     for (shv::Mask mask = 0; mask < variant_count; ++mask) library->use(material, mask);
     shv::Mask mask = 0;
@@ -155,7 +173,8 @@ void time_frames(State& state, const Submit& submit) {
 
 void frame_name_cache(State& state) {
     std::unordered_map<shv::Mask, NameCache> programs;
-    for (shv::Mask mask = 0; mask < variant_count; ++mask) programs.emplace(mask, linked(false).find(material, mask).gl_name());
+    for (shv::Mask mask = 0; mask < variant_count; ++mask)
+        programs.emplace(mask, linked(false).find(material, mask).gl_name());
     time_frames(state, [&](const Draw& draw) {
         NameCache& cache = programs.at(draw.mask);
         glUseProgram(cache.program());
@@ -181,27 +200,31 @@ void set_all(const shv::Values& values, const Draw& draw) {
     values.set(uniforms::u_time, draw.own[0]);
 }
 
-void frame_use_then_set(State& state) {
-    shv::Library& library = linked(false);
+void frame_use_then_set(State& state, bool exclusive) {
+    shv::Library& library = linked(exclusive);
     time_frames(state, [&](const Draw& draw) { set_all(library.use(material, draw.mask), draw); });
 }
 
 void frame_set_within_use(State& state) {
     shv::Library& library = linked(false);
-    time_frames(state, [&](const Draw& draw) { library.use(material, draw.mask, [&](const shv::Values& values) { set_all(values, draw); }); });
+    time_frames(state, [&](const Draw& draw) {
+        library.use(material, draw.mask, [&](const shv::Values& values) { set_all(values, draw); });
+    });
 }
 
 /// SHV_BENCH_PACK names a large pack to open in place of the benchmark's own.
 void open_pack(State& state) {
     const char* path = std::getenv("SHV_BENCH_PACK");  // NOLINT(concurrency-mt-unsafe)
-    const std::string bytes = path != nullptr ? (std::stringstream() << std::ifstream(path, std::ios::binary).rdbuf()).str() : "";
+    const std::string bytes =
+        path != nullptr ? (std::stringstream() << std::ifstream(path, std::ios::binary).rdbuf()).str() : "";
     const shv::Bytes pack = path != nullptr ? std::as_bytes(std::span(bytes)) : timed::pack();
     for ([[maybe_unused]] auto iteration : state) create({}, shv::headless::load_gl_function, pack);
 }
 
 /// Mesa keeps a cache of its own, which would make the second compile of a text free; so each is compiled only once.
 void link_variants(State& state) {
-    static const std::string folder = std::getenv("MESA_SHADER_CACHE_DIR") + std::string("/binaries");  // NOLINT(concurrency-mt-unsafe)
+    static const std::string folder =
+        std::getenv("MESA_SHADER_CACHE_DIR") + std::string("/binaries");  // NOLINT(concurrency-mt-unsafe)
     shv::Library library = create({.cache_folder = folder});
     shv::Mask mask = variant_count;
     for ([[maybe_unused]] auto iteration : state) library.use(material, mask++);
@@ -210,21 +233,34 @@ void link_variants(State& state) {
 }  // namespace
 
 BENCHMARK(set_bare);
+BENCHMARK(set_bare_named_program);
 BENCHMARK(set_query_each_time);
-BENCHMARK_CAPTURE(set_name_cache, changed, true);
-BENCHMARK_CAPTURE(set_name_cache, unchanged, false);
+BENCHMARK(set_name_cache<false>)->Name("set_name_cache/short");
+BENCHMARK(set_name_cache<true>)->Name("set_name_cache/long");
 BENCHMARK_CAPTURE(set_handle, changed, true, false);
 BENCHMARK_CAPTURE(set_handle, changed_exclusive, true, true);
 BENCHMARK_CAPTURE(set_handle, unchanged, false, false);
-BENCHMARK(set_by_name);
+BENCHMARK(set_by_name<false>)->Name("set_by_name/short");
+BENCHMARK(set_by_name<true>)->Name("set_by_name/long");
 BENCHMARK(set_from_c);
 BENCHMARK(use_without_gl);
 BENCHMARK(frame_name_cache)->Arg(0)->Arg(1)->Unit(benchmark::kMicrosecond);
-BENCHMARK(frame_use_then_set)->Arg(0)->Arg(1)->Unit(benchmark::kMicrosecond);
+BENCHMARK_CAPTURE(frame_use_then_set, safe, false)->Arg(0)->Arg(1)->Unit(benchmark::kMicrosecond);
+BENCHMARK_CAPTURE(frame_use_then_set, exclusive, true)->Arg(0)->Arg(1)->Unit(benchmark::kMicrosecond);
 BENCHMARK(frame_set_within_use)->Arg(0)->Arg(1)->Unit(benchmark::kMicrosecond);
 BENCHMARK(open_pack)->Unit(benchmark::kMicrosecond);
-BENCHMARK(link_variants)->Name("link_cold")->Iterations(28)->Repetitions(1)->UseRealTime()->Unit(benchmark::kMicrosecond);
-BENCHMARK(link_variants)->Name("link_cached")->Iterations(28)->Repetitions(1)->UseRealTime()->Unit(benchmark::kMicrosecond);
+BENCHMARK(link_variants)
+    ->Name("link_cold")
+    ->Iterations(28)
+    ->Repetitions(1)
+    ->UseRealTime()
+    ->Unit(benchmark::kMicrosecond);
+BENCHMARK(link_variants)
+    ->Name("link_cached")
+    ->Iterations(28)
+    ->Repetitions(1)
+    ->UseRealTime()
+    ->Unit(benchmark::kMicrosecond);
 
 int main(int argc, char** argv) try {
     std::string scratch = std::filesystem::temp_directory_path() / "shv-bench-XXXXXX";

@@ -22,7 +22,8 @@ shv::Mask toggled(shv::Mask effects, int key) {
     constexpr std::array<std::pair<int, shv::Mask>, 5> keys{
         {{GLFW_KEY_S, SKIN}, {GLFW_KEY_D, DIFFUSE}, {GLFW_KEY_C, CUTOUT}, {GLFW_KEY_M, SHADOW_MAP}, {GLFW_KEY_F, FOG}}};
     for (const auto& [its_key, effect] : keys) effects ^= key == its_key ? effect : 0;
-    if (key == GLFW_KEY_L) effects = LIGHTS.replace(effects, LIGHTS.at((LIGHTS.position_in(effects) + 1) % LIGHTS.values.size()));
+    if (key == GLFW_KEY_L)
+        effects = LIGHTS.replace(effects, LIGHTS.at((LIGHTS.position_in(effects) + 1) % LIGHTS.values.size()));
     return effects;
 }
 
@@ -32,7 +33,8 @@ void run_in_window() {
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    GLFWwindow* window = glfwCreateWindow(960, 640, "S skin, D diffuse, C cutout, L lights, M shadow map, F fog", nullptr, nullptr);
+    GLFWwindow* window =
+        glfwCreateWindow(960, 640, "S skin, D diffuse, C cutout, L lights, M shadow map, F fog", nullptr, nullptr);
     if (window == nullptr) throw std::runtime_error("cannot open a window; try --picture FILE.png");
     glfwMakeContextCurrent(window);
     glfwSwapInterval(1);
@@ -49,7 +51,8 @@ void run_in_window() {
     while (glfwWindowShouldClose(window) == GLFW_FALSE) {
         glm::ivec4 viewport{};
         glfwGetFramebufferSize(window, &viewport.z, &viewport.w);
-        scene.draw((effects & LIGHTS.bits()) != 0 ? effects : effects & ~SHADOW_MAP, static_cast<float>(glfwGetTime()), 0, viewport);
+        scene.draw((effects & LIGHTS.bits()) != 0 ? effects : effects & ~SHADOW_MAP, static_cast<float>(glfwGetTime()),
+                   0, viewport);
         glfwSwapBuffers(window);
         glfwPollEvents();
     }
@@ -66,7 +69,8 @@ void write_picture(const char* file) {
     GLuint framebuffer = 0;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    for (const auto& [format, attachment] : {std::pair(GL_RGBA8, GL_COLOR_ATTACHMENT0), {GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT}}) {
+    for (const auto& [format, attachment] :
+         {std::pair(GL_RGBA8, GL_COLOR_ATTACHMENT0), {GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT}}) {
         GLuint buffer = 0;
         glGenRenderbuffers(1, &buffer);
         glBindRenderbuffer(GL_RENDERBUFFER, buffer);
@@ -84,7 +88,8 @@ void write_picture(const char* file) {
     glReadPixels(0, 0, size.x, size.y, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
     if (glGetError() != GL_NO_ERROR) throw std::runtime_error("GL reports an error");
     stbi_flip_vertically_on_write(1);
-    if (stbi_write_png(file, size.x, size.y, 3, pixels.data(), 0) == 0) throw std::runtime_error(std::string("cannot write ") + file);
+    if (stbi_write_png(file, size.x, size.y, 3, pixels.data(), 0) == 0)
+        throw std::runtime_error(std::string("cannot write ") + file);
 }
 
 }  // namespace

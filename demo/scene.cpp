@@ -24,7 +24,9 @@ struct Vertex {
     glm::vec4 weights;
 };
 
-Vertex floor_vertex(glm::vec2 at) { return {{40 * at.x - 20, 0, 20 - 40 * at.y}, {0, 1, 0}, at * 10.F, {}, {1, 0, 0, 0}}; }
+Vertex floor_vertex(glm::vec2 at) {
+    return {{40 * at.x - 20, 0, 20 - 40 * at.y}, {0, 1, 0}, at * 10.F, {}, {1, 0, 0, 0}};
+}
 
 Vertex column_vertex(glm::vec2 at) {
     const float angle = 2 * std::numbers::pi_v<float> * at.x;
@@ -32,7 +34,11 @@ Vertex column_vertex(glm::vec2 at) {
     const float along = at.y * (bone_count - 1);
     const float bone = std::min(std::floor(along), bone_count - 2.F);
     const float radius = 0.42F * std::sqrt(1 - at.y);
-    return {outward * radius + glm::vec3(0, column_height * at.y, 0), outward, at * 3.F, {bone, bone + 1, 0, 0}, {1 - (along - bone), along - bone, 0, 0}};
+    return {outward * radius + glm::vec3(0, column_height * at.y, 0),
+            outward,
+            at * 3.F,
+            {bone, bone + 1, 0, 0},
+            {1 - (along - bone), along - bone, 0, 0}};
 }
 
 std::array<glm::mat4, bone_count> sway(float phase) {
@@ -77,7 +83,8 @@ void bind_attribute(int location, GLint size, std::size_t offset) {
     if (location < 0) return;
     glEnableVertexAttribArray(static_cast<GLuint>(location));
     // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes offsets so
-    glVertexAttribPointer(static_cast<GLuint>(location), size, GL_FLOAT, GL_FALSE, sizeof(Vertex), reinterpret_cast<void*>(offset));
+    glVertexAttribPointer(static_cast<GLuint>(location), size, GL_FLOAT, GL_FALSE, sizeof(Vertex),
+                          reinterpret_cast<void*>(offset));
 }
 
 }  // namespace
@@ -92,7 +99,8 @@ Scene::Scene(shv::Library& shaders) : shaders_(shaders), pattern_(make_pattern()
 
     glGenTextures(1, &shadow_map_);
     glBindTexture(GL_TEXTURE_2D, shadow_map_);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, shadow_size, shadow_size, 0, GL_DEPTH_COMPONENT, GL_FLOAT, nullptr);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, shadow_size, shadow_size, 0, GL_DEPTH_COMPONENT, GL_FLOAT,
+                 nullptr);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_BORDER);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_BORDER);
@@ -114,7 +122,8 @@ Scene::Scene(shv::Library& shaders) : shaders_(shaders), pattern_(make_pattern()
     mesh.set(uniforms::u_fog_color, sky);
     mesh.set(uniforms::u_fog_density, 0.09F);
     const std::array<glm::vec3, 4> directions{sun, {1, 0, 0}, {0, 0, -1}, {0, 0, 1}};
-    const std::array<glm::vec3, 4> colors{{{0.95F, 0.9F, 0.75F}, {0.5F, 0.25F, 0.1F}, {0.2F, 0.3F, 0.5F}, {0.1F, 0.1F, 0.15F}}};
+    const std::array<glm::vec3, 4> colors{
+        {{0.95F, 0.9F, 0.75F}, {0.5F, 0.25F, 0.1F}, {0.2F, 0.3F, 0.5F}, {0.1F, 0.1F, 0.15F}}};
     for (std::size_t i = 0; i < uniforms::u_lights.size(); ++i) {
         mesh.set(uniforms::u_lights[i].direction, directions[i]);
         mesh.set(uniforms::u_lights[i].color, colors[i]);
@@ -125,14 +134,16 @@ Scene::Mesh Scene::upload_surface(int columns, int rows, bool is_column) {
     std::vector<Vertex> vertices;
     for (int cell = 0; cell < columns * rows; ++cell) {
         for (const glm::ivec2 corner : {glm::ivec2{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}}) {
-            const glm::vec2 at = glm::vec2(glm::ivec2(cell % columns, cell / columns) + corner) / glm::vec2(columns, rows);
+            const glm::vec2 at =
+                glm::vec2(glm::ivec2(cell % columns, cell / columns) + corner) / glm::vec2(columns, rows);
             vertices.push_back(is_column ? column_vertex(at) : floor_vertex(at));
         }
     }
     Mesh mesh{0, static_cast<GLsizei>(vertices.size())};
     glGenBuffers(1, &mesh.vertices);
     glBindBuffer(GL_ARRAY_BUFFER, mesh.vertices);
-    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(std::span(vertices).size_bytes()), vertices.data(), GL_STATIC_DRAW);
+    glBufferData(GL_ARRAY_BUFFER, static_cast<GLsizeiptr>(std::span(vertices).size_bytes()), vertices.data(),
+                 GL_STATIC_DRAW);
     return mesh;
 }
 
@@ -175,7 +186,8 @@ void Scene::draw(shv::Mask effects, float seconds, GLuint framebuffer, glm::ivec
     glDisable(GL_SCISSOR_TEST);
 
     const float aspect = static_cast<float>(viewport.z) / static_cast<float>(std::max(viewport.w, 1));
-    const glm::mat4 camera = glm::perspective(0.75F, aspect, 0.1F, 60.F) * glm::lookAt(glm::vec3(0.4F, 2.6F, 5.6F), {0.1F, 0.9F, 0}, {0, 1, 0});
+    const glm::mat4 camera = glm::perspective(0.75F, aspect, 0.1F, 60.F) *
+                             glm::lookAt(glm::vec3(0.4F, 2.6F, 5.6F), {0.1F, 0.9F, 0}, {0, 1, 0});
     shaders_.values(example::programs::mesh).set(uniforms::u_view_projection, camera);
     draw_objects(example::programs::mesh, effects, seconds);
 }

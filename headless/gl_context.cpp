@@ -25,11 +25,13 @@ void bind(Api api) { eglBindAPI(api == Api::es ? EGL_OPENGL_ES_API : EGL_OPENGL_
 }  // namespace
 
 GlContext::GlContext(Api api) : api_(api) {
-    const std::array<EGLint, 7> core{EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
-                                     EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+    const std::array<EGLint, 7> core{
+        EGL_CONTEXT_MAJOR_VERSION,           3,       EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
+        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
     const std::array<EGLint, 3> newest{EGL_CONTEXT_MAJOR_VERSION, 2, EGL_NONE};
     bind(api);
-    context_ = eglCreateContext(display(), EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, api == Api::core ? core.data() : newest.data());
+    context_ =
+        eglCreateContext(display(), EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, api == Api::core ? core.data() : newest.data());
     if (context_ == EGL_NO_CONTEXT) throw std::runtime_error("EGL gives no OpenGL context");
     make_current();
 }

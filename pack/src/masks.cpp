@@ -13,12 +13,15 @@ std::string_view trimmed(std::string_view text) {
 
 std::uint64_t bits_of(const Effect& effect) { return ((std::uint64_t{1} << effect.width) - 1) << effect.bit; }
 
-std::string set_value(const Reader& reader, const Effect& effect, std::optional<std::string_view> value, std::uint64_t& mask) {
+std::string set_value(const Reader& reader, const Effect& effect, std::optional<std::string_view> value,
+                      std::uint64_t& mask) {
     const std::string name(reader[effect.name]);
     mask &= ~bits_of(effect);
     if (effect.values.count == 0) {
         if (!value || value == "1" || value == "true") mask |= bits_of(effect);
-        return (mask & bits_of(effect)) != 0 || value == "0" || value == "false" ? "" : name + " is on or off: write " + name + " alone, or leave it out";
+        return (mask & bits_of(effect)) != 0 || value == "0" || value == "false"
+                   ? ""
+                   : name + " is on or off: write " + name + " alone, or leave it out";
     }
     std::string known;
     const Records<EffectValue> values = reader[effect.values];
@@ -38,11 +41,15 @@ std::string set_effect(const Reader& reader, std::string_view setting, std::uint
     std::string known;
     for (const Effect effect : reader.all<Effect>()) {
         if (reader[effect.name] == name) {
-            return set_value(reader, effect, equals == std::string_view::npos ? std::nullopt : std::optional(trimmed(setting.substr(equals + 1))), mask);
+            return set_value(
+                reader, effect,
+                equals == std::string_view::npos ? std::nullopt : std::optional(trimmed(setting.substr(equals + 1))),
+                mask);
         }
         known.append(known.empty() ? "" : ", ").append(reader[effect.name]);
     }
-    return "'" + std::string(name) + "' is not an effect; " + (known.empty() ? "the project has none" : "the effects are " + known);
+    return "'" + std::string(name) + "' is not an effect; " +
+           (known.empty() ? "the project has none" : "the effects are " + known);
 }
 
 }  // namespace
@@ -93,13 +100,15 @@ std::vector<Reader::ListedVariant> Reader::parse_variant_list(std::string_view t
         const std::string_view name = trimmed(line.substr(0, colon));
         const std::optional<std::uint32_t> named = find_program(name);
         std::uint64_t mask = 0;
-        std::string error = for_all || named ? parse_mask(line.substr(colon + 1), mask) : "there is no program '" + std::string(name) + "'";
+        std::string error = for_all || named ? parse_mask(line.substr(colon + 1), mask)
+                                             : "there is no program '" + std::string(name) + "'";
         if (!error.empty()) {
             listed.push_back({number, 0, 0, std::move(error)});
             continue;
         }
         for (std::uint32_t index = 0; index < all<Program>().size(); ++index) {
-            if (for_all || index == named) listed.push_back({number, index, mask, check_mask(all<Program>()[index], mask)});
+            if (for_all || index == named)
+                listed.push_back({number, index, mask, check_mask(all<Program>()[index], mask)});
         }
     }
     return listed;
@@ -131,7 +140,8 @@ std::string Reader::check_mask(const Program& program, std::uint64_t mask) const
     }
     std::string broken;
     for (const Rule rule : all<Rule>()) {
-        if (!holds(rule.holds, mask)) broken.append(broken.empty() ? "\"" : " and \"").append((*this)[rule.text]).append("\"");
+        if (!holds(rule.holds, mask))
+            broken.append(broken.empty() ? "\"" : " and \"").append((*this)[rule.text]).append("\"");
     }
     return "the mask breaks the rule " + broken;
 }

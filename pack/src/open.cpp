@@ -90,16 +90,18 @@ std::string Reader::open(std::span<const std::byte> bytes) {
     std::memcpy(static_cast<void*>(&header), bytes.data(), sizeof header);
     if (header.magic != magic) return "this is not a shader pack";
     if (header.version != format_version) {
-        return "the pack has format " + std::to_string(header.version) + ", and this version of shadervariants reads format " +
-               std::to_string(format_version);
+        return "the pack has format " + std::to_string(header.version) +
+               ", and this version of shadervariants reads format " + std::to_string(format_version);
     }
     std::uint64_t size = sizeof header;
     std::size_t index = 0;
     std::apply([&](auto&... records) { (place(records, bytes, size, header.counts[index++]), ...); }, opened.sections_);
     if (size != bytes.size()) {
-        return "the pack is damaged: it has " + std::to_string(bytes.size()) + " bytes instead of " + std::to_string(size);
+        return "the pack is damaged: it has " + std::to_string(bytes.size()) + " bytes instead of " +
+               std::to_string(size);
     }
-    if (checksum(bytes) != std::bit_cast<std::uint64_t>(header.checksum)) return "the pack is damaged: its checksum is wrong";
+    if (checksum(bytes) != std::bit_cast<std::uint64_t>(header.checksum))
+        return "the pack is damaged: its checksum is wrong";
 
     const Bounds bounds(opened);
     const bool sound = std::apply([&](auto... records) { return (bounds.section(records) && ...); }, opened.sections_);

@@ -39,7 +39,8 @@ fs::path utf8_path(const std::string& text) { return std::u8string(text.begin(),
 }  // namespace
 
 bool BinaryCache::is_usable() const {
-    const bool has_functions = gl_.ProgramBinary != nullptr && gl_.GetProgramBinary != nullptr && gl_.ProgramParameteri != nullptr;
+    const bool has_functions =
+        gl_.ProgramBinary != nullptr && gl_.GetProgramBinary != nullptr && gl_.ProgramParameteri != nullptr;
     return !folder_.empty() && has_functions && !binary_formats(gl_).empty();
 }
 
@@ -47,7 +48,8 @@ std::string BinaryCache::key_for(std::string link_inputs) const {
     link_inputs += gl_.identity;
     const XXH128_hash_t hash = XXH3_128bits(link_inputs.data(), link_inputs.size());
     std::array<char, 40> name{};
-    std::snprintf(name.data(), name.size(), "%016llx%016llx.bin", static_cast<unsigned long long>(hash.high64), static_cast<unsigned long long>(hash.low64));
+    std::snprintf(name.data(), name.size(), "%016llx%016llx.bin", static_cast<unsigned long long>(hash.high64),
+                  static_cast<unsigned long long>(hash.low64));
     return name.data();
 }
 
@@ -62,8 +64,11 @@ bool BinaryCache::load(const std::string& key, gl::Name program) const {
     Prefix prefix{};
     std::memcpy(&prefix, entry.data(), sizeof prefix);
     // A format that the driver lacks would raise a GL error.
-    if (prefix.checksum != checksum(entry, key) || std::ranges::count(binary_formats(gl_), static_cast<int>(prefix.format)) == 0) return false;
-    gl_.ProgramBinary(program, static_cast<gl::Enum>(prefix.format), entry.data() + sizeof prefix, static_cast<int>(size - sizeof prefix));
+    if (prefix.checksum != checksum(entry, key) ||
+        std::ranges::count(binary_formats(gl_), static_cast<int>(prefix.format)) == 0)
+        return false;
+    gl_.ProgramBinary(program, static_cast<gl::Enum>(prefix.format), entry.data() + sizeof prefix,
+                      static_cast<int>(size - sizeof prefix));
     return true;
 }
 
@@ -83,7 +88,8 @@ void BinaryCache::store(const std::string& key, gl::Name program) const {
     // The checksum makes a half-written entry a miss, so it can be written in place.
     std::error_code ignored;
     fs::create_directories(utf8_path(folder_), ignored);
-    std::ofstream(utf8_path(folder_) / key, std::ios::binary).write(entry.data(), static_cast<std::streamsize>(entry.size()));
+    std::ofstream(utf8_path(folder_) / key, std::ios::binary)
+        .write(entry.data(), static_cast<std::streamsize>(entry.size()));
 }
 
 }  // namespace shv::detail

@@ -11,7 +11,8 @@ namespace shv {
 struct Access {
     static shv_variant to_c(const Variant& variant) { return {variant.program_, variant.variant_}; }
     static Variant from_c(shv_variant variant) {
-        return {static_cast<detail::EntryTable*>(variant.program), static_cast<detail::LinkedProgram*>(variant.variant)};
+        return {static_cast<detail::EntryTable*>(variant.program),
+                static_cast<detail::LinkedProgram*>(variant.variant)};
     }
 };
 
@@ -59,7 +60,9 @@ shv_library* shv_create(shv_bytes pack, shv_loader loader, const shv_options* op
     if (options != nullptr) {
         if (options->cache_folder != nullptr) converted.cache_folder = options->cache_folder;
         if (options->on_error != nullptr) {
-            converted.on_error = [given = *options](std::string_view message) { given.on_error(std::string(message).c_str(), given.user); };
+            converted.on_error = [given = *options](std::string_view message) {
+                given.on_error(std::string(message).c_str(), given.user);
+            };
         }
         converted.exclusive_binding = options->exclusive_binding != 0;
     }
@@ -69,22 +72,42 @@ shv_library* shv_create(shv_bytes pack, shv_loader loader, const shv_options* op
 
 void shv_destroy(shv_library* library) { delete library; }
 
-shv_variant shv_use(shv_library* library, shv_program program, shv_mask mask) { return Access::to_c(library->library.use(from_c(program), mask)); }
-shv_variant shv_try_use(shv_library* library, shv_program program, shv_mask mask) { return Access::to_c(library->library.try_use(from_c(program), mask)); }
-shv_variant shv_find(shv_library* library, shv_program program, shv_mask mask) { return Access::to_c(library->library.find(from_c(program), mask)); }
-shv_variant shv_prepare(shv_library* library, shv_program program, shv_mask mask) { return Access::to_c(library->library.prepare(from_c(program), mask)); }
+shv_variant shv_use(shv_library* library, shv_program program, shv_mask mask) {
+    return Access::to_c(library->library.use(from_c(program), mask));
+}
+shv_variant shv_try_use(shv_library* library, shv_program program, shv_mask mask) {
+    return Access::to_c(library->library.try_use(from_c(program), mask));
+}
+shv_variant shv_find(shv_library* library, shv_program program, shv_mask mask) {
+    return Access::to_c(library->library.find(from_c(program), mask));
+}
+shv_variant shv_prepare(shv_library* library, shv_program program, shv_mask mask) {
+    return Access::to_c(library->library.prepare(from_c(program), mask));
+}
 
 const char* shv_error(shv_variant variant) { return from_c(variant) ? nullptr : from_c(variant).error().c_str(); }
 int shv_pending(shv_variant variant) { return from_c(variant).pending() ? 1 : 0; }
 uint32_t shv_id(shv_variant variant) { return from_c(variant).id(); }
 unsigned shv_gl_name(shv_variant variant) { return from_c(variant).gl_name(); }
 
-int shv_set_float(shv_variant variant, shv_uniform uniform, float value) { return from_c(variant).set(from_c(uniform), value) ? 1 : 0; }
-int shv_set_int(shv_variant variant, shv_uniform uniform, int32_t value) { return from_c(variant).set(from_c(uniform), value) ? 1 : 0; }
-int shv_set_floats(shv_variant variant, shv_uniform uniform, const float* values, size_t count) { return shv::set_scalars(variant, uniform, values, count); }
-int shv_set_ints(shv_variant variant, shv_uniform uniform, const int32_t* values, size_t count) { return shv::set_scalars(variant, uniform, values, count); }
-int shv_set_uints(shv_variant variant, shv_uniform uniform, const uint32_t* values, size_t count) { return shv::set_scalars(variant, uniform, values, count); }
-int shv_set_doubles(shv_variant variant, shv_uniform uniform, const double* values, size_t count) { return shv::set_scalars(variant, uniform, values, count); }
+int shv_set_float(shv_variant variant, shv_uniform uniform, float value) {
+    return from_c(variant).set(from_c(uniform), value) ? 1 : 0;
+}
+int shv_set_int(shv_variant variant, shv_uniform uniform, int32_t value) {
+    return from_c(variant).set(from_c(uniform), value) ? 1 : 0;
+}
+int shv_set_floats(shv_variant variant, shv_uniform uniform, const float* values, size_t count) {
+    return shv::set_scalars(variant, uniform, values, count);
+}
+int shv_set_ints(shv_variant variant, shv_uniform uniform, const int32_t* values, size_t count) {
+    return shv::set_scalars(variant, uniform, values, count);
+}
+int shv_set_uints(shv_variant variant, shv_uniform uniform, const uint32_t* values, size_t count) {
+    return shv::set_scalars(variant, uniform, values, count);
+}
+int shv_set_doubles(shv_variant variant, shv_uniform uniform, const double* values, size_t count) {
+    return shv::set_scalars(variant, uniform, values, count);
+}
 
 shv_program shv_program_named(shv_library* library, const char* name) {
     const shv::Program program = library->library.program(name);
@@ -106,7 +129,9 @@ int shv_has(shv_variant variant, shv_uniform uniform) { return from_c(variant).h
 int shv_unit(shv_variant variant, shv_uniform sampler) { return from_c(variant).unit(from_c(sampler)); }
 int shv_attribute(shv_variant variant, const char* name) { return from_c(variant).attribute(name); }
 int shv_output(shv_variant variant, const char* name) { return from_c(variant).output(name); }
-int shv_offset(shv_variant variant, const char* block, const char* member) { return from_c(variant).offset(block, member); }
+int shv_offset(shv_variant variant, const char* block, const char* member) {
+    return from_c(variant).offset(block, member);
+}
 
 int shv_block_binding(shv_variant variant, const char* block) {
     const auto info = from_c(variant).block(block);
@@ -120,7 +145,9 @@ int shv_block_size(shv_variant variant, const char* block) {
 
 const char* shv_recorded(shv_library* library) { return (library->recorded = library->library.recorded()).c_str(); }
 void shv_queue_warm_up(shv_library* library, const char* recorded) { library->library.queue_warm_up(recorded); }
-size_t shv_warm_up(shv_library* library, uint32_t budget_microseconds) { return library->library.warm_up(std::chrono::microseconds(budget_microseconds)); }
+size_t shv_warm_up(shv_library* library, uint32_t budget_microseconds) {
+    return library->library.warm_up(std::chrono::microseconds(budget_microseconds));
+}
 
 int shv_reload(shv_library* library, shv_bytes pack) { return shv::succeeded(library->library.reload(from_c(pack))); }
 void shv_context_lost(shv_library* library) { library->library.context_lost(); }

@@ -13,11 +13,17 @@ std::string rewritten(std::string_view line, const std::vector<pack::SourceLine>
     }
     const std::string_view place = line.substr(start);
     std::size_t number = 0;
-    if (place.starts_with("0:") || place.starts_with("0(")) std::from_chars(place.data() + 2, place.data() + place.size(), number);
+    if (place.starts_with("0:") || place.starts_with("0("))
+        std::from_chars(place.data() + 2, place.data() + place.size(), number);
     const std::size_t end = place.find(':', 2);
-    if (number == 0 || number > origins.size() || origins[number - 1].file.empty() || end == std::string_view::npos) return std::string(line);
+    if (number == 0 || number > origins.size() || origins[number - 1].file.empty() || end == std::string_view::npos)
+        return std::string(line);
     const pack::SourceLine& origin = origins[number - 1];
-    return std::string(line.substr(0, start)).append(origin.file).append(":").append(std::to_string(origin.line)).append(place.substr(end));
+    return std::string(line.substr(0, start))
+        .append(origin.file)
+        .append(":")
+        .append(std::to_string(origin.line))
+        .append(place.substr(end));
 }
 
 }  // namespace

@@ -27,19 +27,25 @@ std::string Gl::load(const Loader& loader) {
     es = reported.starts_with("OpenGL ES");
     version = (reported[dot - 1] - '0') * 100 + (reported[dot + 1] - '0') * 10;
     if (version < 200) return "shaders need OpenGL 2.0 or OpenGL ES 2.0, and the context is " + std::string(reported);
-    identity.append(or_empty(GetString(gl::vendor))).append("\n").append(or_empty(GetString(gl::renderer))).append("\n").append(reported);
+    identity.append(or_empty(GetString(gl::vendor)))
+        .append("\n")
+        .append(or_empty(GetString(gl::renderer)))
+        .append("\n")
+        .append(reported);
 
     extensions = " ";
     if (version >= 300) SHV_NEED(GetStringi);
     if (GetStringi != nullptr) {
         int count = 0;
         GetIntegerv(gl::num_extensions, &count);
-        for (int i = 0; i < count; ++i) extensions.append(or_empty(GetStringi(gl::extensions, static_cast<unsigned>(i)))).append(" ");
+        for (int i = 0; i < count; ++i)
+            extensions.append(or_empty(GetStringi(gl::extensions, static_cast<unsigned>(i)))).append(" ");
     } else if (version < 300) {
         extensions.append(or_empty(GetString(gl::extensions))).append(" ");
     }
     names_programs = at_least(410, 310) || has_extensions("GL_ARB_separate_shader_objects");
-    compiles_in_parallel = has_extensions("GL_KHR_parallel_shader_compile") || has_extensions("GL_ARB_parallel_shader_compile");
+    compiles_in_parallel =
+        has_extensions("GL_KHR_parallel_shader_compile") || has_extensions("GL_ARB_parallel_shader_compile");
 
     SHV_NEED(CreateShader);
     SHV_NEED(ShaderSource);
@@ -82,7 +88,8 @@ bool Gl::has_extensions(std::string_view names) const {
     while (!names.empty()) {
         const std::string_view name = names.substr(0, names.find(' '));
         std::size_t at = extensions.find(name);
-        while (at != std::string::npos && (extensions[at - 1] != ' ' || extensions[at + name.size()] != ' ')) at = extensions.find(name, at + 1);
+        while (at != std::string::npos && (extensions[at - 1] != ' ' || extensions[at + name.size()] != ' '))
+            at = extensions.find(name, at + 1);
         if (at == std::string::npos) return false;
         names.remove_prefix(std::min(name.size() + 1, names.size()));
     }
@@ -94,8 +101,12 @@ Uploader Gl::uploader(const Loader& loader, Type type) const {
     if (type.columns > 1) name.append("Matrix").push_back(static_cast<char>('0' + type.columns));
     if (type.columns > 1 && type.rows != type.columns) name += 'x';
     if (type.rows != type.columns || type.columns == 1) name += static_cast<char>('0' + type.rows);
-    name += type.scalar == Scalar::float_ ? "fv" : type.scalar == Scalar::double_ ? "dv" : type.scalar == Scalar::uint_ ? "uiv" : "iv";
-    return {loader(("gl" + name).c_str()), names_programs ? loader(("glProgram" + name).c_str()) : nullptr, type.columns > 1};
+    name += type.scalar == Scalar::float_    ? "fv"
+            : type.scalar == Scalar::double_ ? "dv"
+            : type.scalar == Scalar::uint_   ? "uiv"
+                                             : "iv";
+    return {loader(("gl" + name).c_str()), names_programs ? loader(("glProgram" + name).c_str()) : nullptr,
+            type.columns > 1};
 }
 
 }  // namespace shv::detail

@@ -46,12 +46,16 @@ struct Uploader {
     bool is_matrix = false;
 
     void operator()(int location, int count, const void* data) const {
-        if (is_matrix) return reinterpret_cast<void(SHV_GL_CALL*)(int, int, unsigned char, const void*)>(to_bound)(location, count, 0, data);
+        if (is_matrix)
+            return reinterpret_cast<void(SHV_GL_CALL*)(int, int, unsigned char, const void*)>(to_bound)(location, count,
+                                                                                                        0, data);
         reinterpret_cast<void(SHV_GL_CALL*)(int, int, const void*)>(to_bound)(location, count, data);
     }
 
     void operator()(gl::Name program, int location, int count, const void* data) const {
-        if (is_matrix) return reinterpret_cast<void(SHV_GL_CALL*)(gl::Name, int, int, unsigned char, const void*)>(to_named)(program, location, count, 0, data);
+        if (is_matrix)
+            return reinterpret_cast<void(SHV_GL_CALL*)(gl::Name, int, int, unsigned char, const void*)>(to_named)(
+                program, location, count, 0, data);
         reinterpret_cast<void(SHV_GL_CALL*)(gl::Name, int, int, const void*)>(to_named)(program, location, count, data);
     }
 };

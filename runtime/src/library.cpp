@@ -16,10 +16,12 @@ LinkedProgram& add_variant(ProgramState& program, Mask mask) {
     if (&program == &library.no_program) {
         error = "there is no such program in the pack; are the header and the pack from the same build?";
     } else {
-        error = program.record ? reader.check_mask(*program.record, mask) : "program " + program.name + " is no longer in the pack";
+        error = program.record ? reader.check_mask(*program.record, mask)
+                               : "program " + program.name + " is no longer in the pack";
     }
     LinkedProgram* refused = nullptr;
-    LinkedProgram*& variant = error.empty() ? program.by_text[detail::text_key({reader, *program.record}, mask)] : refused;
+    LinkedProgram*& variant =
+        error.empty() ? program.by_text[detail::text_key({reader, *program.record}, mask)] : refused;
     if (variant == nullptr) {
         variant = &library.variants.emplace_back();
         variant->mask = mask & program.effect_bits;
@@ -47,7 +49,8 @@ enum class Patience : std::uint8_t { wait, if_ready };
     if (was_idle) start_link(library, source, variant);
     // A driver that cannot say whether it is ready gets until the next call.
     const bool is_ready = (!was_idle || library.gl.compiles_in_parallel) && detail::is_ready(library.gl, variant);
-    if ((patience == Patience::wait || is_ready) && finish_link(library, source, variant)) bind_interface(program, variant);
+    if ((patience == Patience::wait || is_ready) && finish_link(library, source, variant))
+        bind_interface(program, variant);
 }
 
 LinkedProgram& obtain(ProgramState& program, Mask mask, Patience patience) {
@@ -143,7 +146,8 @@ AnyUniform Library::uniform(std::string_view name) { return detail::look_up(stat
 
 Result<Mask> Library::mask(std::string_view text) const {
     Mask mask = 0;
-    if (std::string error = state_->pack.reader.parse_mask(text, mask); !error.empty()) return {std::nullopt, std::move(error)};
+    if (std::string error = state_->pack.reader.parse_mask(text, mask); !error.empty())
+        return {std::nullopt, std::move(error)};
     return mask;
 }
 

@@ -18,7 +18,9 @@ std::string link_inputs(Source source, Mask mask, pack::Form form) {
     for (const pack::StageText stage : source.reader[source.program.stages]) {
         all.append(pack::name_of(stage.stage)).append(source.reader.text(stage, mask, form));
     }
-    const auto add_port = [&](const pack::Port& port) { all.append(source.reader[port.name]).append("=").append(std::to_string(port.location)); };
+    const auto add_port = [&](const pack::Port& port) {
+        all.append(source.reader[port.name]).append("=").append(std::to_string(port.location));
+    };
     source.reader.for_each(source.program.attributes, mask, add_port);
     source.reader.for_each(source.program.outputs, mask, add_port);
     return all;
@@ -27,7 +29,8 @@ std::string link_inputs(Source source, Mask mask, pack::Form form) {
 pack::Form best_form(const Gl& gl, Source source, Mask mask) {
     pack::Form best = pack::Form::plain;
     source.reader.for_each(source.program.requirements, mask, [&](const pack::Requirement& needs) {
-        const bool has_es = needs.es_version == 0 || (gl.es ? gl.version >= static_cast<int>(needs.es_version) : gl.has_extensions("GL_ARB_ES3_1_compatibility"));
+        const bool has_es = needs.es_version == 0 || (gl.es ? gl.version >= static_cast<int>(needs.es_version)
+                                                            : gl.has_extensions("GL_ARB_ES3_1_compatibility"));
         if (has_es && gl.has_extensions(source.reader[needs.extensions])) best = std::max(best, needs.form);
     });
     return best;
@@ -51,7 +54,8 @@ void start_form(const LibraryState& library, Source source, LinkedProgram& varia
         gl.ProgramParameteri(variant.name, gl::program_binary_retrievable_hint, 1);
     }
     for (const pack::StageText stage : reader[source.program.stages]) {
-        const gl::Name shader = variant.shaders.emplace_back(gl.CreateShader(gl::shader_types[static_cast<std::size_t>(stage.stage)]));
+        const gl::Name shader =
+            variant.shaders.emplace_back(gl.CreateShader(gl::shader_types[static_cast<std::size_t>(stage.stage)]));
         if (shader == 0) continue;
         const std::string text = reader.text(stage, variant.mask, variant.form);
         const char* start = text.c_str();
@@ -81,17 +85,22 @@ std::string info_log(gl::Name object, GetValue get_value, GetLog get_log) {
 }
 
 std::string why_not_linked(const Gl& gl, Source source, const LinkedProgram& variant) {
-    const std::string subject = "program " + std::string(source.reader[source.program.name]) + " with mask " + source.reader.mask_names(variant.mask);
+    const std::string subject = "program " + std::string(source.reader[source.program.name]) + " with mask " +
+                                source.reader.mask_names(variant.mask);
     for (std::uint32_t i = 0; i < variant.shaders.size(); ++i) {
         const pack::StageText stage = source.reader[source.program.stages][i];
-        if (variant.shaders[i] == 0) return subject + ": this context has no " + std::string(pack::name_of(stage.stage)) + " shaders";
+        if (variant.shaders[i] == 0)
+            return subject + ": this context has no " + std::string(pack::name_of(stage.stage)) + " shaders";
         int compiled = 0;
         gl.GetShaderiv(variant.shaders[i], gl::compile_status, &compiled);
         if (compiled != 0) continue;
-        return "the driver does not compile the " + std::string(pack::name_of(stage.stage)) + " stage of " + subject + ":\n" +
-               with_source_lines(info_log(variant.shaders[i], gl.GetShaderiv, gl.GetShaderInfoLog), source.reader.origins(stage, variant.mask, variant.form));
+        return "the driver does not compile the " + std::string(pack::name_of(stage.stage)) + " stage of " + subject +
+               ":\n" +
+               with_source_lines(info_log(variant.shaders[i], gl.GetShaderiv, gl.GetShaderInfoLog),
+                                 source.reader.origins(stage, variant.mask, variant.form));
     }
-    return "the driver does not link " + subject + ":\n" + info_log(variant.name, gl.GetProgramiv, gl.GetProgramInfoLog);
+    return "the driver does not link " + subject + ":\n" +
+           info_log(variant.name, gl.GetProgramiv, gl.GetProgramInfoLog);
 }
 
 void delete_shaders(const Gl& gl, LinkedProgram& variant) {
@@ -122,8 +131,10 @@ void bind_blocks(const Gl& gl, Source source, const LinkedProgram& variant) {
 std::uint64_t text_key(Source source, Mask mask) {
     std::string inputs = link_inputs(source, mask, pack::Form::portable);
     // Where the text has no numbers, the runtime sets them.
-    source.reader.for_each(source.program.uniforms, mask, [&](const pack::Uniform& u) { inputs.append(" ").append(std::to_string(u.unit)); });
-    source.reader.for_each(source.program.blocks, mask, [&](const pack::Block& b) { inputs.append(" ").append(std::to_string(b.binding)); });
+    source.reader.for_each(source.program.uniforms, mask,
+                           [&](const pack::Uniform& u) { inputs.append(" ").append(std::to_string(u.unit)); });
+    source.reader.for_each(source.program.blocks, mask,
+                           [&](const pack::Block& b) { inputs.append(" ").append(std::to_string(b.binding)); });
     return XXH3_64bits(inputs.data(), inputs.size());
 }
 
@@ -156,7 +167,8 @@ bool finish_link(const LibraryState& library, Source source, LinkedProgram& vari
         variant.error = std::move(error);
         return false;
     }
-    if (!variant.cache_key.empty()) BinaryCache(gl, library.options.cache_folder).store(std::exchange(variant.cache_key, {}), variant.name);
+    if (!variant.cache_key.empty())
+        BinaryCache(gl, library.options.cache_folder).store(std::exchange(variant.cache_key, {}), variant.name);
     delete_shaders(gl, variant);
     return true;
 }
@@ -173,7 +185,8 @@ void bind_interface(ProgramState& program, LinkedProgram& variant) {
             binding = {static_cast<int>(uniform.location), uniform.array_size, static_cast<int>(uniform.unit)};
             if (uniform.location == pack::none) return;
             if (variant.form == pack::Form::plain || (uniform.flags & pack::depends_on_driver) != 0) {
-                binding.location = gl.GetUniformLocation(variant.name, std::string(source.reader.uniform_name(uniform.name)).c_str());
+                binding.location =
+                    gl.GetUniformLocation(variant.name, std::string(source.reader.uniform_name(uniform.name)).c_str());
             }
             Slot& slot = program.slots[index];
             if (slot.upload.to_bound == nullptr) slot.upload = gl.uploader(library.loader, slot.type);

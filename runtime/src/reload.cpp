@@ -15,8 +15,11 @@ std::string moved_effect(const pack::Reader& old, const pack::Reader& next) {
             const bool overlaps = before.bit < after.bit + after.width && after.bit < before.bit + before.width;
             const bool same_name = old[before.name] == next[after.name];
             bool kept = same_name && before.bit == after.bit && before.values.count <= after.values.count;
-            for (std::uint32_t i = 0; kept && i < before.values.count; ++i) kept = old[old[before.values][i].text] == next[next[after.values][i].text];
-            if ((overlaps || same_name) && !kept) return "the bits of effect " + std::string(old[before.name]) + " mean something else in the new pack; rebuild the game";
+            for (std::uint32_t i = 0; kept && i < before.values.count; ++i)
+                kept = old[old[before.values][i].text] == next[next[after.values][i].text];
+            if ((overlaps || same_name) && !kept)
+                return "the bits of effect " + std::string(old[before.name]) +
+                       " mean something else in the new pack; rebuild the game";
         }
     }
     return {};
@@ -60,7 +63,8 @@ Plan plan(const ProgramState& program, const pack::Reader& reader, const pack::P
 void carry_out(ProgramState& program, const Plan& plan) {
     LibraryState& library = *program.library;
     for (const auto& [key, old] : std::exchange(program.by_text, {})) {
-        if (const auto kept = plan.successors.find(key); kept != plan.successors.end() && kept->second.variant == old) continue;
+        if (const auto kept = plan.successors.find(key); kept != plan.successors.end() && kept->second.variant == old)
+            continue;
         unlink(&library.gl, *old);
         old->state = State::failed;
         old->error = "this variant is from before a reload; get it again";
@@ -100,12 +104,14 @@ Result<std::size_t> Library::reload(Bytes pack) {
     for (const Plan& each : plans) {
         for (const auto& [key, successor] : each.successors) {
             const bool is_new = successor.variant->state == State::compiling;
-            if (is_new && error.empty() && !finish_link(library, {next.reader, each.record}, *successor.variant)) error = successor.variant->error;
+            if (is_new && error.empty() && !finish_link(library, {next.reader, each.record}, *successor.variant))
+                error = successor.variant->error;
         }
     }
     const std::size_t changed = library.variants.size() - old_variant_count;
     if (!error.empty()) {
-        for (; library.variants.size() > old_variant_count; library.variants.pop_back()) unlink(&library.gl, library.variants.back());
+        for (; library.variants.size() > old_variant_count; library.variants.pop_back())
+            unlink(&library.gl, library.variants.back());
         return {std::nullopt, std::move(error)};
     }
     library.adopt(std::move(next));

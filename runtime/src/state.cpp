@@ -15,7 +15,8 @@ LibraryState::~LibraryState() {
 void LibraryState::adopt(OpenPack next) {
     pack = std::move(next);
     const pack::Reader& reader = pack.reader;
-    for (const pack::UniformName name : reader.all<pack::UniformName>()) pack.handles.push_back(uniform_names.add(reader[name.text]));
+    for (const pack::UniformName name : reader.all<pack::UniformName>())
+        pack.handles.push_back(uniform_names.add(reader[name.text]));
 
     for (const auto& program : programs) program->record.reset();
     for (const pack::Program record : reader.all<pack::Program>()) {

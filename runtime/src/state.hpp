@@ -27,7 +27,9 @@ struct Slot {
     Type type{};
 
     /// GL takes booleans as ints.
-    [[nodiscard]] std::size_t element_size() const { return std::size_t{type.components()} * (type.scalar == Scalar::double_ ? 8 : 4); }
+    [[nodiscard]] std::size_t element_size() const {
+        return std::size_t{type.components()} * (type.scalar == Scalar::double_ ? 8 : 4);
+    }
 };
 
 /// Where a variant has a slot's uniform.

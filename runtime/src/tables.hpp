@@ -64,7 +64,8 @@ public:
         names_.emplace_back(name);
         const bool grows = 4 * names_.size() > cells_.size();
         if (grows) cells_.assign(4 * cells_.size(), none);
-        for (std::uint32_t index = grows ? 0 : size() - 1; index < size(); ++index) cells_[position(names_[index])] = index;
+        for (std::uint32_t index = grows ? 0 : size() - 1; index < size(); ++index)
+            cells_[position(names_[index])] = index;
         return size() - 1;
     }
 

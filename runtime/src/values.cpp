@@ -13,8 +13,11 @@ Type type_named(std::string_view name) {
         return name == "uint" ? types::uint_ : name == "bool" ? types::bool_ : types::int_;
     }
     const auto digit = [&](std::size_t at) { return static_cast<std::uint8_t>(std::clamp(name[at] - '0', 2, 4)); };
-    const Scalar scalar = vec == 0 ? Scalar::float_ : name[0] == 'd' ? Scalar::double_ : name[0] == 'i' ? Scalar::int_
-                        : name[0] == 'u' ? Scalar::uint_ : Scalar::bool_;
+    const Scalar scalar = vec == 0         ? Scalar::float_
+                          : name[0] == 'd' ? Scalar::double_
+                          : name[0] == 'i' ? Scalar::int_
+                          : name[0] == 'u' ? Scalar::uint_
+                                           : Scalar::bool_;
     return {scalar, digit(name.size() - 1), name[vec] == 'm' ? digit(vec + 3) : std::uint8_t{1}};
 }
 
@@ -26,7 +29,9 @@ void upload(const Slot& slot, const Binding& binding, const Send& send) {
     if (slot.is_set.empty()) return send(binding.location, static_cast<int>(end), slot.bytes.data());
     for (std::uint32_t first = 0, last = 0; first < end; first = last + 1) {
         for (last = first; last < end && slot.is_set[last];) ++last;
-        if (last > first) send(binding.location + static_cast<int>(first), static_cast<int>(last - first), slot.bytes.data() + first * slot.element_size());
+        if (last > first)
+            send(binding.location + static_cast<int>(first), static_cast<int>(last - first),
+                 slot.bytes.data() + first * slot.element_size());
     }
 }
 
@@ -42,8 +47,10 @@ void send(const ProgramState& program, const LinkedProgram& variant, std::uint32
     const Slot& slot = program.slots[index];
     const LibraryState& library = *program.library;
     if (library.bound == &variant) return upload(slot, binding, slot.upload);
-    if (slot.upload.to_named == nullptr || !slot.is_set.empty()) return upload_unbound(library.gl, variant.name, slot, binding);
-    slot.upload(variant.name, binding.location, static_cast<int>(std::min(slot.extent, binding.array_size)), slot.bytes.data());
+    if (slot.upload.to_named == nullptr || !slot.is_set.empty())
+        return upload_unbound(library.gl, variant.name, slot, binding);
+    slot.upload(variant.name, binding.location, static_cast<int>(std::min(slot.extent, binding.array_size)),
+                slot.bytes.data());
 }
 
 /// A game that binds programs itself may draw with a variant other than the one that it used last.
@@ -79,7 +86,8 @@ bool store(Slot& slot, std::uint32_t first, const Scalars& scalars) {
 
 bool fits(const Slot& slot, const Scalars& scalars) {
     // C has no bool arrays to speak of, and GL itself takes ints for them.
-    const bool same_kind = scalars.scalar == slot.type.scalar || (scalars.scalar == Scalar::int_ && slot.type.scalar == Scalar::bool_);
+    const bool same_kind =
+        scalars.scalar == slot.type.scalar || (scalars.scalar == Scalar::int_ && slot.type.scalar == Scalar::bool_);
     const bool is_array = slot.bytes.size() > slot.element_size();
     const std::uint32_t components = slot.type.components();
     if (scalars.components != 0) return same_kind && scalars.components == components;
@@ -110,11 +118,13 @@ bool assign(EntryTable& table, LinkedProgram* variant, AnyUniform uniform, Scala
         if (!fits(slot, scalars)) continue;
         fitted = true;
         if (store(slot, uniform.element, scalars)) changed(table, variant, index);
-        const bool is_plain = slot.extent > 0 && slot.is_set.empty() && program.slots[entry.slot].next_type == pack::none;
+        const bool is_plain =
+            slot.extent > 0 && slot.is_set.empty() && program.slots[entry.slot].next_type == pack::none;
         if (is_plain) entry.ready_shape = shape_of(slot.type);
     }
     if (!fitted && !scalars.is_checked) {
-        program.library->report_once("the value does not fit the type of uniform '" + program.library->uniform_names[uniform.index] + "' in program " + program.name);
+        program.library->report_once("the value does not fit the type of uniform '" +
+                                     program.library->uniform_names[uniform.index] + "' in program " + program.name);
     }
     return fitted;
 }
@@ -125,7 +135,8 @@ AnyUniform look_up(EntryTable& table, std::string_view name) {
     if (uniform) return uniform;
     if (const std::size_t open = name.rfind('['); open != std::string_view::npos && name.ends_with(']')) {
         const auto [end, error] = std::from_chars(&name[open] + 1, &name.back(), uniform.element);
-        if (error == std::errc() && end == &name.back()) uniform.index = library.uniform_names.find(name.substr(0, open));
+        if (error == std::errc() && end == &name.back())
+            uniform.index = library.uniform_names.find(name.substr(0, open));
     }
     if (!uniform && library.unknown_uniforms.find(name) == NameTable::none) {
         library.unknown_uniforms.add(name);

@@ -8,7 +8,8 @@ using detail::state_of;
 
 /// The record of that name among those of `range` that the variant has.
 template <class Record>
-std::optional<Record> find_named(const detail::ProgramState& program, Mask mask, pack::Range<Record> range, std::string_view name) {
+std::optional<Record> find_named(const detail::ProgramState& program, Mask mask, pack::Range<Record> range,
+                                 std::string_view name) {
     const pack::Reader& reader = program.library->pack.reader;
     for (const Record record : reader[range]) {
         if (reader[record.name] == name && reader.holds(record.when, mask)) return record;
@@ -17,7 +18,8 @@ std::optional<Record> find_named(const detail::ProgramState& program, Mask mask,
 }
 
 template <class Record>
-std::optional<Record> find_named(detail::EntryTable& table, const LinkedProgram& variant, pack::Range<Record> pack::Program::*range, std::string_view name) {
+std::optional<Record> find_named(detail::EntryTable& table, const LinkedProgram& variant,
+                                 pack::Range<Record> pack::Program::*range, std::string_view name) {
     const detail::ProgramState& program = state_of(table);
     if (!program.record || variant.id == 0) return {};
     return find_named(program, variant.mask, (*program.record).*range, name);
@@ -26,8 +28,10 @@ std::optional<Record> find_named(detail::EntryTable& table, const LinkedProgram&
 const detail::Binding* binding_of(detail::EntryTable& table, const LinkedProgram& variant, AnyUniform uniform) {
     const detail::ProgramState& program = state_of(table);
     if (uniform.index >= program.count || !program.entries[uniform.index].exists) return nullptr;
-    for (std::uint32_t slot = program.entries[uniform.index].slot; slot != pack::none; slot = program.slots[slot].next_type) {
-        if (slot < variant.bindings.size() && uniform.element < variant.bindings[slot].array_size) return &variant.bindings[slot];
+    for (std::uint32_t slot = program.entries[uniform.index].slot; slot != pack::none;
+         slot = program.slots[slot].next_type) {
+        if (slot < variant.bindings.size() && uniform.element < variant.bindings[slot].array_size)
+            return &variant.bindings[slot];
     }
     return nullptr;
 }

@@ -6,7 +6,8 @@ std::string Library::recorded() const {
     std::set<std::string> lines;
     for (const auto& program : state_->programs) {
         for (const auto& [text, variant] : program->by_text) {
-            if (variant->was_used) lines.insert(program->name + ": " + state_->pack.reader.mask_names(variant->mask) + '\n');
+            if (variant->was_used)
+                lines.insert(program->name + ": " + state_->pack.reader.mask_names(variant->mask) + '\n');
         }
     }
     std::string list;
@@ -18,9 +19,11 @@ void Library::queue_warm_up(std::string_view recorded) {
     const pack::Reader& reader = state_->pack.reader;
     for (const auto& listed : reader.parse_variant_list(recorded)) {
         if (listed.error.empty()) {
-            state_->warm_up_queue.push_back({program(reader[reader.all<pack::Program>()[listed.program].name]), listed.mask});
+            state_->warm_up_queue.push_back(
+                {program(reader[reader.all<pack::Program>()[listed.program].name]), listed.mask});
         } else {
-            state_->report_once("line " + std::to_string(listed.line) + " of the recorded variants is skipped: " + listed.error);
+            state_->report_once("line " + std::to_string(listed.line) +
+                                " of the recorded variants is skipped: " + listed.error);
         }
     }
 }

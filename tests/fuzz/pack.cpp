@@ -2,7 +2,8 @@
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace shv;
-    std::vector<std::byte> bytes(reinterpret_cast<const std::byte*>(data), reinterpret_cast<const std::byte*>(data) + size);
+    std::vector<std::byte> bytes(reinterpret_cast<const std::byte*>(data),
+                                 reinterpret_cast<const std::byte*>(data) + size);
     // With the right checksum, the other checks are what stands between the input and the reader.
     if (size >= sizeof(pack::Header)) {
         const std::uint64_t checksum = pack::checksum(bytes);

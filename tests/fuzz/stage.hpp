@@ -18,7 +18,8 @@ struct Stage {
 
     tool::StageText preprocess() {
         const tool::Location nowhere{"no such folder/main.frag", "main.frag"};
-        return tool::preprocess({pack::Stage::fragment, {&file, nowhere}, {file.lexed().lexemes}}, {space, sources, {}, {}});
+        return tool::preprocess({pack::Stage::fragment, {&file, nowhere}, {file.lexed().lexemes}},
+                                {space, sources, {}, {}});
     }
 
     tool::Sources sources;

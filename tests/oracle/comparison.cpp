@@ -20,7 +20,8 @@ std::string essence(const std::string& text) {
         if (tool::trim(line).starts_with('#')) continue;
         std::ranges::copy_if(line, std::back_inserter(code), [](char c) { return c != ' ' && c != '\t'; });
     }
-    for (auto at = code.find("layout("); at != std::string::npos; at = code.find("layout(", at)) code.erase(at, code.find(')', at) + 1 - at);
+    for (auto at = code.find("layout("); at != std::string::npos; at = code.find("layout(", at))
+        code.erase(at, code.find(')', at) + 1 - at);
     return code;
 }
 
@@ -37,7 +38,9 @@ bool same_but_for_splits(std::string_view original, std::string_view written) {
         // The repeated specifier ends where the next declarator begins.
         const std::string_view rest = original.substr(at + 1, 3);
         std::size_t length = 1;
-        while (length < written.size() && written[length - 1] == original[declaration + length - 1] && !written.substr(length).starts_with(rest.substr(0, rest.find(',')))) ++length;
+        while (length < written.size() && written[length - 1] == original[declaration + length - 1] &&
+               !written.substr(length).starts_with(rest.substr(0, rest.find(','))))
+            ++length;
         written.remove_prefix(std::min(length, written.size()));
     }
     return written.empty();
@@ -66,7 +69,12 @@ GLuint active(GLuint program, GLenum kind) {
 class Reflection {
 public:
     Reflection(const pack::Reader& reader, std::uint64_t mask, GLuint linked, bool located, bool bound)
-        : reader_(reader), program_(reader.all<pack::Program>()[0]), mask_(mask), linked_(linked), located_(located), bound_(bound) {}
+        : reader_(reader),
+          program_(reader.all<pack::Program>()[0]),
+          mask_(mask),
+          linked_(linked),
+          located_(located),
+          bound_(bound) {}
 
     std::string check() {
         for (const GLenum kind : {GL_UNIFORM, GL_BUFFER_VARIABLE}) {
@@ -91,8 +99,10 @@ private:
             GLint unit = -1;
             const bool has_unit = bound_ && uniform.unit != pack::none && location >= 0 && !tool::contains(name, ".");
             if (has_unit) glGetUniformiv(linked_, location, &unit);
-            const bool fits = (!located_ || static_cast<GLint>(uniform.location) == location) && (!has_unit || static_cast<GLint>(uniform.unit) == unit) &&
-                              property(linked_, GL_UNIFORM, index, GL_ARRAY_SIZE) <= static_cast<GLint>(uniform.array_size);
+            const bool fits =
+                (!located_ || static_cast<GLint>(uniform.location) == location) &&
+                (!has_unit || static_cast<GLint>(uniform.unit) == unit) &&
+                property(linked_, GL_UNIFORM, index, GL_ARRAY_SIZE) <= static_cast<GLint>(uniform.array_size);
             matches += fits ? 1 : 2;
         });
         return matches == 1;
@@ -102,17 +112,25 @@ private:
         const GLenum block_kind = kind == GL_UNIFORM ? GL_UNIFORM_BLOCK : GL_SHADER_STORAGE_BLOCK;
         const std::string block_name = resource_name(linked_, block_kind, block_index);
         const std::string prefix = block_name.substr(0, block_name.find('[')) + '.';
-        const auto is = [&](GLenum which, std::uint32_t value) { return property(linked_, kind, index, which) == static_cast<GLint>(value); };
+        const auto is = [&](GLenum which, std::uint32_t value) {
+            return property(linked_, kind, index, which) == static_cast<GLint>(value);
+        };
         int matches = 0;
         reader_.for_each(program_.blocks, mask_, [&](const pack::Block& block) {
             if (reader_[block.name] != block_name) return;
-            bool fits = !bound_ || property(linked_, block_kind, block_index, GL_BUFFER_BINDING) == static_cast<GLint>(block.binding);
+            bool fits = !bound_ || property(linked_, block_kind, block_index, GL_BUFFER_BINDING) ==
+                                       static_cast<GLint>(block.binding);
             reader_.for_each(block.sizes, mask_, [&](const pack::BlockSize& size) {
-                fits = fits && (size.bytes + 15) / 16 * 16 == static_cast<std::uint32_t>(property(linked_, block_kind, block_index, GL_BUFFER_DATA_SIZE));
+                fits = fits &&
+                       (size.bytes + 15) / 16 * 16 ==
+                           static_cast<std::uint32_t>(property(linked_, block_kind, block_index, GL_BUFFER_DATA_SIZE));
             });
             reader_.for_each(block.members, mask_, [&](const pack::Member& member) {
                 if (reader_[member.name] != name && concat(prefix, reader_[member.name]) != name) return;
-                matches += fits && is(GL_OFFSET, member.offset) && is(GL_ARRAY_STRIDE, member.array_stride) && is(GL_MATRIX_STRIDE, member.matrix_stride) ? 1 : 2;
+                matches += fits && is(GL_OFFSET, member.offset) && is(GL_ARRAY_STRIDE, member.array_stride) &&
+                                   is(GL_MATRIX_STRIDE, member.matrix_stride)
+                               ? 1
+                               : 2;
             });
         });
         return matches == 1;
@@ -151,15 +169,19 @@ std::string check_variant(const Sample& sample, const pack::Reader& reader, std:
         for (const pack::StageText stage : reader[program.stages]) {
             const std::string file = file_names[static_cast<std::size_t>(stage.stage)];
             const std::string& text = texts[file] = reader.text(stage, mask, form);
-            if (!same_but_for_splits(essence(preprocessed(file, original.at(file)).value()), essence(preprocessed(file, text).value_or("")))) {
+            if (!same_but_for_splits(essence(preprocessed(file, original.at(file)).value()),
+                                     essence(preprocessed(file, text).value_or("")))) {
                 return concat("the tokens of ", file, " differ:\n", text);
             }
         }
         if (!original_links) continue;
         const MesaProgram linked = link_on_mesa(texts);
         if (linked.name == 0) return concat("Mesa refuses the output: ", linked.log, '\n', texts.begin()->second);
-        const auto has = [&](pack::Form wanted) { return form == pack::Form::portable ? on_desktop && forms.contains(wanted) : form >= wanted; };
-        std::string difference = Reflection(reader, mask, linked.name, has(pack::Form::located), has(pack::Form::bound)).check();
+        const auto has = [&](pack::Form wanted) {
+            return form == pack::Form::portable ? on_desktop && forms.contains(wanted) : form >= wanted;
+        };
+        std::string difference =
+            Reflection(reader, mask, linked.name, has(pack::Form::located), has(pack::Form::bound)).check();
         if (!difference.empty()) return difference + '\n' + texts.begin()->second;
     }
     return {};
@@ -175,10 +197,13 @@ Comparison compare(const Sample& sample, Random& random, const tool::BuildOption
         if (!is_legal(sample, mask)) continue;
         legal.push_back(mask);
         const std::optional<std::string> expected = oracle.error(mask);
-        const bool reported = std::ranges::any_of(errors, [&](const tool::Diagnostic& e) { return holds(e.reach.when, sample.effects, mask); });
+        const bool reported = std::ranges::any_of(
+            errors, [&](const tool::Diagnostic& e) { return holds(e.reach.when, sample.effects, mask); });
         result.failing_masks += expected ? 1 : 0;
         if (reported != expected.has_value() && result.difference.empty() && (expected || oracle.judged_by_mesa())) {
-            result.difference = concat("mask ", mask, expected ? " was missed: " + *expected : " is good, but was refused", '\n', built.report());
+            result.difference =
+                concat("mask ", mask, expected ? " was missed: " + *expected : " is good, but was refused", '\n',
+                       built.report());
         }
     }
     result.legal_masks = legal.size();

@@ -32,7 +32,8 @@ int check_variants(std::uint64_t count, const char* project_file) {
             return 1;
         }
     }
-    std::cout << count << " variants have the right tokens; Mesa links " << linked << " of the originals, and the output for each as reflected\n";
+    std::cout << count << " variants have the right tokens; Mesa links " << linked
+              << " of the originals, and the output for each as reflected\n";
     return 0;
 }
 
@@ -44,8 +45,10 @@ int run(std::uint64_t first, std::uint64_t count, const char* project) {
     for (std::uint64_t seed = first; seed < first + count; ++seed) {
         oracle::Random random(seed);
         constexpr std::size_t free_effects = 5;
-        oracle::Sample sample = project != nullptr ? oracle::sample_of_project(project, free_effects, random) : oracle::generate(random);
-        for (std::size_t edits = project != nullptr ? random.below(3) : 0; edits > 0; --edits) oracle::mutate(sample, random);
+        oracle::Sample sample =
+            project != nullptr ? oracle::sample_of_project(project, free_effects, random) : oracle::generate(random);
+        for (std::size_t edits = project != nullptr ? random.below(3) : 0; edits > 0; --edits)
+            oracle::mutate(sample, random);
         const oracle::Comparison result = oracle::compare(sample, random);
         faulty += result.failing_masks > 0 ? 1 : 0;
         partly += result.failing_masks > 0 && result.failing_masks < result.legal_masks ? 1 : 0;
@@ -57,8 +60,8 @@ int run(std::uint64_t first, std::uint64_t count, const char* project) {
         for (const auto& [name, text] : oracle::files_of(sample)) std::ofstream(folder / name) << text;
         std::cout << "== seed " << seed << ": " << result.difference << std::endl;
     }
-    std::cout << count << " programs, " << faulty << " with faults (" << partly << " in only some variants), " << without_mesa
-              << " with a variant that only glslang compiles, " << differences << " differences\n";
+    std::cout << count << " programs, " << faulty << " with faults (" << partly << " in only some variants), "
+              << without_mesa << " with a variant that only glslang compiles, " << differences << " differences\n";
     return differences == 0 ? 0 : 1;
 }
 

@@ -18,7 +18,8 @@ struct Feature {
         const bool early = version == "120" || version == "100";
         return std::ranges::any_of(versions, [&](const std::string& listed) {
             // From 130 to 410 Mesa links an input that nothing produces, which other drivers and the tool refuse.
-            return listed == version || listed == "all" || (listed == "modern" && !early) || (listed == "linked" && version != "330");
+            return listed == version || listed == "all" || (listed == "modern" && !early) ||
+                   (listed == "linked" && version != "330");
         });
     }
 };
@@ -31,7 +32,8 @@ const std::vector<Feature>& features() {
         for (std::string line; std::getline(file, line);) {
             if (line.starts_with("= ")) {
                 std::istringstream words(line.substr(line.find(' ', 2)));
-                read.push_back({line.substr(2, line.find(' ', 2) - 2), {std::istream_iterator<std::string>(words), {}}, {}});
+                read.push_back(
+                    {line.substr(2, line.find(' ', 2) - 2), {std::istream_iterator<std::string>(words), {}}, {}});
             } else if (line.starts_with("- ")) {
                 section = line.substr(2);
             } else if (!line.empty() && !line.starts_with("//")) {
@@ -45,7 +47,8 @@ const std::vector<Feature>& features() {
 }
 
 void replace_all(std::string& text, const std::string& from, const std::string& to) {
-    for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) text.replace(at, from.size(), to);
+    for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
+        text.replace(at, from.size(), to);
 }
 
 class Generator {
@@ -75,7 +78,8 @@ public:
             }
         }
         for (const char* stage : {"vert", "tesc", "tese", "geom", "frag", "comp"}) {
-            if (sections_.contains(stage) && (stage == std::string("comp") || !sections_.contains("comp"))) write_stage(stage);
+            if (sections_.contains(stage) && (stage == std::string("comp") || !sections_.contains("comp")))
+                write_stage(stage);
         }
         if (random_.percent(25)) mutate(sample_, random_);
         return std::move(sample_);
@@ -118,9 +122,13 @@ private:
     std::string choose(std::vector<std::string> alternatives) {
         if (!random_.percent(daring_) || alternatives[0] == alternatives[1]) return alternatives[0];
         if (random_.percent(12)) return random_.one_of(alternatives);
-        const bool by_macro = random_.percent(25) && std::ranges::none_of(alternatives, [](const std::string& a) { return a.find('#') != std::string::npos; });
+        const bool by_macro = random_.percent(25) && std::ranges::none_of(alternatives, [](const std::string& a) {
+                                  return a.find('#') != std::string::npos;
+                              });
         const std::string macro = "M" + std::to_string(macro_count_++);
-        const auto branch = [&](const std::string& text) { return (by_macro ? "#define " + macro + ' ' : "") + text + '\n'; };
+        const auto branch = [&](const std::string& text) {
+            return (by_macro ? "#define " + macro + ' ' : "") + text + '\n';
+        };
         std::string chain = "#if " + condition() + '\n';
         chain += branch(alternatives[1 + random_.below(alternatives.size() - 1)]);
         if (random_.percent(30)) {
@@ -136,13 +144,15 @@ private:
     void write_stage(const std::string& stage) {
         const bool early = version_ == "120" || version_ == "100";
         const bool es = version_ == "100" || version_ == "300" || version_ == "310";
-        std::string text = "#version " + version_ + (es && !early ? " es\n" : "\n") + sections_[stage + " top"] + macros_;
+        std::string text =
+            "#version " + version_ + (es && !early ? " es\n" : "\n") + sections_[stage + " top"] + macros_;
         std::string body = sections_[stage + " main"];
         if (stage == "vert") {
             text += early ? "attribute vec4 position;\n" : "in vec4 position;\n";
             body = "vec4 p = position;\n" + body + "gl_Position = p;\n";
         } else if (stage == "frag") {
-            text += std::string(es ? "precision mediump float;\n" : "") + "uniform float t;\n" + (early ? "" : "layout(location = 0) out vec4 colour;\n");
+            text += std::string(es ? "precision mediump float;\n" : "") + "uniform float t;\n" +
+                    (early ? "" : "layout(location = 0) out vec4 colour;\n");
             body = "vec4 c = vec4(t);\n" + body + (early ? "gl_FragColor = c;\n" : "colour = c;\n");
         }
         text += sections_[stage] + "void main() {\n" + body + "}\n";
@@ -153,7 +163,8 @@ private:
         replace_all(text, "OUT ", early ? "varying " : "out ");
         replace_all(text, "IN ", early ? "varying " : "in ");
         if (version_ == "120") {
-            for (const char* precision : {"precision mediump float;", "highp ", "mediump "}) replace_all(text, precision, "");
+            for (const char* precision : {"precision mediump float;", "highp ", "mediump "})
+                replace_all(text, precision, "");
         }
         sample_.files["main." + stage] = text;
     }

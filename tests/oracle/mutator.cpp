@@ -32,17 +32,21 @@ Code code_in(const std::string& text) {
     for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
         end = std::min(text.find('\n', begin), text.size());
         const std::string_view line = std::string_view(text).substr(begin, end - begin);
-        const bool is_plain = !continued && line.find_first_of("#\\") == std::string::npos && line.find("//") == std::string::npos &&
-                              line.find("/*") == std::string::npos && line.find("*/") == std::string::npos;
+        const bool is_plain = !continued && line.find_first_of("#\\") == std::string::npos &&
+                              line.find("//") == std::string::npos && line.find("/*") == std::string::npos &&
+                              line.find("*/") == std::string::npos;
         continued = line.ends_with('\\');
         if (line.find("#define ") != std::string::npos && line.find('(') != std::string::npos) {
             const std::string_view defined = line.substr(line.find("#define ") + 8);
-            if (const std::size_t length = defined.find_first_of("( \t"); length != std::string::npos && defined[length] == '(') macros.push_back(defined.substr(0, length));
+            if (const std::size_t length = defined.find_first_of("( \t");
+                length != std::string::npos && defined[length] == '(')
+                macros.push_back(defined.substr(0, length));
         }
         if (!is_plain || line.find_first_not_of(" \t\r") == std::string::npos) continue;
         code.lines.push_back({begin, end});
         // glslang refuses directives inside a macro call, which the tool allows.
-        if (std::ranges::any_of(macros, [&](std::string_view macro) { return line.find(macro) != std::string::npos; })) continue;
+        if (std::ranges::any_of(macros, [&](std::string_view macro) { return line.find(macro) != std::string::npos; }))
+            continue;
         for (std::size_t at = begin; at < end; ++at) {
             if (std::string_view("(){}[],;").find(text[at]) != std::string::npos) code.marks.push_back({at, at + 1});
             if (!is_word(text[at])) continue;
@@ -79,19 +83,25 @@ std::string with_includes(const fs::path& file, const std::vector<fs::path>& fol
 }  // namespace
 
 void mutate(Sample& sample, Random& random) {
-    std::string& text = std::next(sample.files.begin(), static_cast<std::ptrdiff_t>(random.below(sample.files.size())))->second;
+    std::string& text =
+        std::next(sample.files.begin(), static_cast<std::ptrdiff_t>(random.below(sample.files.size())))->second;
     const Code code = code_in(text);
     const auto spelling = [&](Span span) { return text.substr(span.begin, span.end - span.begin); };
     const std::size_t kind = random.below(6);
     const std::vector<Span>& places = kind < 3 ? code.lines : kind < 5 ? code.words : code.marks;
     const std::size_t index = random.below(places.size());
     const Span place = places[index];
-    const Span neighbour = places[std::min(places.size() - 1, index - std::min<std::size_t>(index, 20) + random.below(40))];
+    const Span neighbour =
+        places[std::min(places.size() - 1, index - std::min<std::size_t>(index, 20) + random.below(40))];
 
     const std::string old = spelling(place);
-    const std::string changed = kind == 1 ? old + '\n' + old : kind == 2 ? old + '\n' + spelling(neighbour) : kind == 3 ? spelling(neighbour) : "";
+    const std::string changed = kind == 1   ? old + '\n' + old
+                                : kind == 2 ? old + '\n' + spelling(neighbour)
+                                : kind == 3 ? spelling(neighbour)
+                                            : "";
     const std::string edit = random.percent(10) ? changed
-                                                : "\n#if " + random_condition(random, sample.effects) + '\n' + changed + "\n#else\n" + old + "\n#endif\n";
+                                                : "\n#if " + random_condition(random, sample.effects) + '\n' + changed +
+                                                      "\n#else\n" + old + "\n#endif\n";
     text.replace(place.begin, place.end - place.begin, edit);
 }
 
@@ -101,12 +111,14 @@ Sample sample_of_project(const std::string& project_file, std::size_t free_effec
     std::vector<fs::path> folders;
     for (const tool::Location& folder : project.include_dirs) folders.push_back(folder.path);
     for (const tool::SourceEntry& source : project.programs.back().sources) {
-        sample.files[source.stage == pack::Stage::vertex ? "main.vert" : "main.frag"] = with_includes(source.location.path, folders, {});
+        sample.files[source.stage == pack::Stage::vertex ? "main.vert" : "main.frag"] =
+            with_includes(source.location.path, folders, {});
     }
     for (const tool::Define& define : project.defines) sample.defines[define.name] = define.text;
     std::vector<std::string> all;
     for (const tool::Effect& effect : project.effects) all.push_back(effect.name);
-    for (std::size_t i = all.size(); i > 1 && free_effects < all.size(); --i) std::swap(all[i - 1], all[random.below(i)]);
+    for (std::size_t i = all.size(); i > 1 && free_effects < all.size(); --i)
+        std::swap(all[i - 1], all[random.below(i)]);
 
     std::uint64_t mask = 0;
     do {
@@ -120,7 +132,8 @@ Sample sample_of_project(const std::string& project_file, std::size_t free_effec
         }
         const bool on = (mask >> bit & 1) != 0;
         if (on) sample.defines[all[bit]] = "1";
-        for (std::string& rule : sample.rules) rule = std::regex_replace(rule, std::regex("\\b" + all[bit] + "\\b"), on ? "1" : "0");
+        for (std::string& rule : sample.rules)
+            rule = std::regex_replace(rule, std::regex("\\b" + all[bit] + "\\b"), on ? "1" : "0");
     }
     return sample;
 }

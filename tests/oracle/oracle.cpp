@@ -48,7 +48,8 @@ struct Evaluator {
         const std::string name(text.substr(0, text.find_first_of(" )&|")));
         text.remove_prefix(name.size());
         const auto effect = std::ranges::find(effects, name);
-        if (effect == effects.end() && name != "0" && name != "1") throw std::runtime_error("'" + name + "' is no effect");
+        if (effect == effects.end() && name != "0" && name != "1")
+            throw std::runtime_error("'" + name + "' is no effect");
         return effect == effects.end() ? name == "1" : (mask >> (effect - effects.begin()) & 1) != 0;
     }
     bool all() {
@@ -81,12 +82,14 @@ bool holds(std::string_view expression, const std::vector<std::string>& effects,
 }
 
 bool is_legal(const Sample& sample, std::uint64_t mask) {
-    return std::ranges::all_of(sample.rules, [&](const std::string& rule) { return holds(rule, sample.effects, mask); });
+    return std::ranges::all_of(sample.rules,
+                               [&](const std::string& rule) { return holds(rule, sample.effects, mask); });
 }
 
 Texts variant_texts(const Sample& sample, std::uint64_t mask) {
     std::string defines;
-    for (const auto& [name, text] : sample.defines) defines.append("#define ").append(name).append(" ").append(text).append("\n");
+    for (const auto& [name, text] : sample.defines)
+        defines.append("#define ").append(name).append(" ").append(text).append("\n");
     for (std::size_t bit = 0; bit < sample.effects.size(); ++bit) {
         if ((mask >> bit & 1) != 0) defines += "#define " + sample.effects[bit] + " 1\n";
     }
@@ -101,8 +104,11 @@ std::optional<std::string> preprocessed(const std::string& file, const std::stri
     shader.setStrings(&source, 1);
     glslang::TShader::ForbidIncluder no_includes;
     std::string result;
-    if (!shader.preprocess(GetDefaultResources(), 110, ENoProfile, false, false, EShMsgOnlyPreprocessor, &result, no_includes)) return {};
-    result.erase(std::unique(result.begin(), result.end(), [](char a, char b) { return a == '\n' && b == '\n'; }), result.end());
+    if (!shader.preprocess(GetDefaultResources(), 110, ENoProfile, false, false, EShMsgOnlyPreprocessor, &result,
+                           no_includes))
+        return {};
+    result.erase(std::unique(result.begin(), result.end(), [](char a, char b) { return a == '\n' && b == '\n'; }),
+                 result.end());
     return result;
 }
 
@@ -169,8 +175,9 @@ std::optional<std::string> Oracle::error(std::uint64_t mask) {
                                            "input layout does not match previous",
                                            "layout qualifier offset"};
     const MesaProgram mesa = link_on_mesa(texts);
-    const bool known_fault = std::ranges::any_of(missed_by_glslang, [&](const char* fault) { return has(mesa.log, fault); }) ||
-                             (has(mesa.log, "return type precision") && is_es(texts));
+    const bool known_fault =
+        std::ranges::any_of(missed_by_glslang, [&](const char* fault) { return has(mesa.log, fault); }) ||
+        (has(mesa.log, "return type precision") && is_es(texts));
     if (mesa.name == 0 && (mesa.compiled || known_fault)) known->second = "Mesa: " + mesa.log;
     judged_by_mesa_ = judged_by_mesa_ && (mesa.compiled || known_fault);
     return known->second;

@@ -39,8 +39,13 @@ void make_buffer(GLenum target, std::span<const float> data, GLuint& buffer) {
 
 const Driver& driver() {
     static const std::map<std::string, Driver> drivers{
-        {"core", {Api::core, "", {{programs::v330, true, true}, {programs::v430, true, true}, {programs::es300, true, true}}, true}},
-        {"compatibility", {Api::compatibility, "", {{programs::v120, false, true}, {programs::v330, true, true}}, true}},
+        {"core",
+         {Api::core,
+          "",
+          {{programs::v330, true, true}, {programs::v430, true, true}, {programs::es300, true, true}},
+          true}},
+        {"compatibility",
+         {Api::compatibility, "", {{programs::v120, false, true}, {programs::v330, true, true}}, true}},
         {"macos", {Api::core, "4.1", {{programs::v330, true, false}, {programs::v120, false, false}}, true}},
         {"es2", {Api::es, "OpenGL ES 2.0", {{programs::es100, false, false}}, false}},
         {"es30", {Api::es, "OpenGL ES 3.0", {{programs::es300, true, false}, {programs::es100, false, false}}, false}},
@@ -57,11 +62,13 @@ Calls& calls() {
 
 void* counting_loader(const char* name) {
     // NOLINTNEXTLINE(*-macro-usage)
-#define SHV_COUNT(function, counter) {#function, counting<function, &Calls::counter>(function)}
+#define SHV_COUNT(function, counter) \
+    { #function, counting < function, &Calls::counter>(function) }
     static const std::map<std::string_view, void*> wrapped{
-        SHV_COUNT(glGetUniformLocation, queries), SHV_COUNT(glGetUniformBlockIndex, queries), SHV_COUNT(glGetProgramResourceIndex, queries),
-        SHV_COUNT(glUniform1fv, uploads),         SHV_COUNT(glProgramUniform1fv, uploads),    SHV_COUNT(glUniform4fv, uploads),
-        SHV_COUNT(glProgramUniform4fv, uploads),  SHV_COUNT(glCompileShader, compiles)};
+        SHV_COUNT(glGetUniformLocation, queries),      SHV_COUNT(glGetUniformBlockIndex, queries),
+        SHV_COUNT(glGetProgramResourceIndex, queries), SHV_COUNT(glUniform1fv, uploads),
+        SHV_COUNT(glProgramUniform1fv, uploads),       SHV_COUNT(glUniform4fv, uploads),
+        SHV_COUNT(glProgramUniform4fv, uploads),       SHV_COUNT(glCompileShader, compiles)};
 #undef SHV_COUNT
     if (const auto found = wrapped.find(name); found != wrapped.end()) return found->second;
     // Any other way to ask about a program's interface would go uncounted.

@@ -19,7 +19,8 @@ const std::array red{0.2F, 0.F, 0.F, 0.F};
 /// The fixture's pack after a change to one of its files.
 std::string edited_pack(const std::string& file, const std::string& from, const std::string& to) {
     Files files;
-    for (const auto& entry : fs::directory_iterator(SHV_SOURCE_DIR "/tests/runtime/shaders")) files[entry.path().filename()] = tool::read_text(entry);
+    for (const auto& entry : fs::directory_iterator(SHV_SOURCE_DIR "/tests/runtime/shaders"))
+        files[entry.path().filename()] = tool::read_text(entry);
     files.at(file).replace(files[file].find(from), from.size(), to);
     const Built built = build(files);
     if (built.pack.empty()) throw std::runtime_error(built.report());
@@ -61,8 +62,10 @@ TEST_F(Variants, ThatDoNotExistSayWhyAndAreSafeToUse) {
 }
 
 TEST_F(Variants, NeedAWholePackAndAContext) {
-    EXPECT_THAT(Library::create(fixture::pack().first(fixture::pack().size() - 1), counting_loader).error(), HasSubstr("damaged"));
-    EXPECT_THAT(Library::create(fixture::pack(), [](const char*) -> void* { return nullptr; }).error(), HasSubstr("does not find glGetString"));
+    EXPECT_THAT(Library::create(fixture::pack().first(fixture::pack().size() - 1), counting_loader).error(),
+                HasSubstr("damaged"));
+    EXPECT_THAT(Library::create(fixture::pack(), [](const char*) -> void* { return nullptr; }).error(),
+                HasSubstr("does not find glGetString"));
     context_.reset();
     EXPECT_EQ(Library::create(fixture::pack(), counting_loader).error(), "no GL context is current");
     open_context();
@@ -143,7 +146,9 @@ TEST_F(Variants, AreCompiledWhenTheDriverRefusesTheCachedBinary) {
     const TemporaryFolder folder;
     create({.cache_folder = folder.path()}).use(main_, 0);
     const auto refusing_loader = [](const char* name) {
-        const auto spoil = [](GLuint program, GLenum format, const void* binary, GLsizei length) { glProgramBinary(program, format, binary, length / 2); };
+        const auto spoil = [](GLuint program, GLenum format, const void* binary, GLsizei length) {
+            glProgramBinary(program, format, binary, length / 2);
+        };
         return std::string_view(name) == "glProgramBinary" ? reinterpret_cast<void*>(+spoil) : counting_loader(name);
     };
     auto library = Library::create(fixture::pack(), +refusing_loader, {.cache_folder = folder.path()});
@@ -161,7 +166,8 @@ TEST_F(Reload, KeepsValuesHandlesAndUnchangedPrograms) {
     before.set(u_base, red);
     before.set(u_tint, 0.2F);
     // The new name sorts before the others, which moves every index in the pack.
-    auto changed = library.reload(bytes_of(edited_pack("paint.frag", "uniform float u_tint;", "uniform float a_new, u_tint;\n#define u_tint (2.0 * u_tint + a_new)")));
+    auto changed = library.reload(bytes_of(edited_pack(
+        "paint.frag", "uniform float u_tint;", "uniform float a_new, u_tint;\n#define u_tint (2.0 * u_tint + a_new)")));
     ASSERT_TRUE(changed) << changed.error();
     EXPECT_GE(*changed, 1U);
     EXPECT_THAT(before.error(), HasSubstr("before a reload"));
@@ -172,7 +178,9 @@ TEST_F(Reload, KeepsValuesHandlesAndUnchangedPrograms) {
     EXPECT_EQ(draw(), (Pixel{51, 255, 0, 255}));
 
     const std::uint32_t now = library.use(main_, 0).id();
-    EXPECT_EQ(*library.reload(bytes_of(edited_pack("paint.frag", "uniform float u_tint;", "uniform float a_new, u_tint;"))), 1U);
+    EXPECT_EQ(
+        *library.reload(bytes_of(edited_pack("paint.frag", "uniform float u_tint;", "uniform float a_new, u_tint;"))),
+        1U);
     EXPECT_EQ(library.use(main_, 0).id(), now);
 }
 
@@ -181,10 +189,13 @@ TEST_F(Reload, OfABadPackChangesNothing) {
     const Variant variant = use(library, main_, 0);
     variant.set(u_base, red);
     EXPECT_THAT(library.reload(fixture::pack().first(200)).error(), HasSubstr("damaged"));
-    EXPECT_THAT(library.reload(bytes_of(edited_pack("shadervariants.toml", "TWIN   = 2", "TWIN = 3"))).error(), HasSubstr("effect TWIN"));
+    EXPECT_THAT(library.reload(bytes_of(edited_pack("shadervariants.toml", "TWIN   = 2", "TWIN = 3"))).error(),
+                HasSubstr("effect TWIN"));
     // The tool cannot know that this driver lacks the extension, so it is the driver that finds the fault.
-    const std::string refused = edited_pack("paint.frag", "    colour = u_base + extra;", "#ifndef GL_NO_such_extension\n    colour = missing;\n#endif");
-    EXPECT_THAT(library.reload(bytes_of(refused)).error(), ::testing::ContainsRegex("\npaint.frag:30: error: .missing"));
+    const std::string refused = edited_pack("paint.frag", "    colour = u_base + extra;",
+                                            "#ifndef GL_NO_such_extension\n    colour = missing;\n#endif");
+    EXPECT_THAT(library.reload(bytes_of(refused)).error(),
+                ::testing::ContainsRegex("\npaint.frag:30: error: .missing"));
     EXPECT_EQ(draw()[0], 51);
     EXPECT_EQ(library.use(main_, 0).gl_name(), variant.gl_name());
 }

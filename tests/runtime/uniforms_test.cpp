@@ -18,11 +18,16 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
 template <class Handle, class T>
-constexpr bool compiles = requires(Variant variant, Handle handle, T value) { variant.set(handle, value); };
+constexpr bool compiles = requires(Variant variant, Handle handle, T value) {
+    variant.set(handle, value);
+};
 
-static_assert(compiles<decltype(u_base), glm::vec4> && compiles<decltype(u_base), Colour> && compiles<decltype(u_base), std::array<float, 4>>);
-static_assert(!compiles<decltype(u_base), glm::vec3> && !compiles<decltype(u_base), glm::ivec4> && !compiles<decltype(u_base), glm::mat2>);
-static_assert(!compiles<decltype(u_tint), double> && !compiles<decltype(u_tint), int> && !compiles<decltype(u_tint), std::vector<float>>);
+static_assert(compiles<decltype(u_base), glm::vec4> && compiles<decltype(u_base), Colour> &&
+              compiles<decltype(u_base), std::array<float, 4>>);
+static_assert(!compiles<decltype(u_base), glm::vec3> && !compiles<decltype(u_base), glm::ivec4> &&
+              !compiles<decltype(u_base), glm::mat2>);
+static_assert(!compiles<decltype(u_tint), double> && !compiles<decltype(u_tint), int> &&
+              !compiles<decltype(u_tint), std::vector<float>>);
 static_assert(compiles<decltype(u_steps), std::vector<float>> && !compiles<decltype(u_steps), std::vector<int>>);
 static_assert(compiles<decltype(t_mat2x3), glm::mat2x3> && !compiles<decltype(t_mat2x3), glm::mat3x2>);
 static_assert(LEVEL(3) == Mask{2} << 40 && LEVEL(false) == 0 && LEVEL.at(9) == LEVEL(3));
@@ -131,7 +136,8 @@ TEST_F(Uniforms, ByNameReportMistakesOnce) {
         EXPECT_FALSE(variant.set("u_base", 1.F));
         EXPECT_FALSE(library.program("lit"));
     }
-    EXPECT_THAT(reports_, ElementsAre(HasSubstr("u_tnit"), HasSubstr("does not fit the type of uniform 'u_base'"), HasSubstr("no program 'lit'")));
+    EXPECT_THAT(reports_, ElementsAre(HasSubstr("u_tnit"), HasSubstr("does not fit the type of uniform 'u_base'"),
+                                      HasSubstr("no program 'lit'")));
     EXPECT_THAT(library.mask("LEVEL=2").error(), HasSubstr("false, 1, 3"));
 }
 

@@ -30,7 +30,8 @@ inline std::string repeat(std::string_view pattern, int count) {
     return text;
 }
 
-inline Built build_fragment(const std::string& text, const std::vector<std::string>& effects = {"A", "B"}, const tool::BuildOptions& options = {}) {
+inline Built build_fragment(const std::string& text, const std::vector<std::string>& effects = {"A", "B"},
+                            const tool::BuildOptions& options = {}) {
     return build(project_of({{"main.frag", text}}, effects), options);
 }
 

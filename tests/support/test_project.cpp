@@ -27,7 +27,8 @@ void TemporaryFolder::write(const std::string& name, std::string_view text) cons
 
 pack::Reader Built::reader() const {
     pack::Reader opened;
-    if (const std::string error = opened.open(std::as_bytes(std::span(pack))); !error.empty()) throw std::runtime_error(error + '\n' + report());
+    if (const std::string error = opened.open(std::as_bytes(std::span(pack))); !error.empty())
+        throw std::runtime_error(error + '\n' + report());
     return opened;
 }
 
@@ -52,7 +53,9 @@ Built build(const Files& files, const tool::BuildOptions& options, unsigned thre
     } catch (const tool::Fatal& fatal) {
         built.diagnostics.push_back(fatal.diagnostic);
     }
-    const auto shorten = [&](tool::Place& place) { place.file = fs::path(place.file).lexically_relative(folder.path()).string(); };
+    const auto shorten = [&](tool::Place& place) {
+        place.file = fs::path(place.file).lexically_relative(folder.path()).string();
+    };
     for (tool::Diagnostic& diagnostic : built.diagnostics) {
         shorten(diagnostic.place);
         for (tool::Note& note : diagnostic.notes) shorten(note.place);
@@ -61,8 +64,9 @@ Built build(const Files& files, const tool::BuildOptions& options, unsigned thre
 }
 
 Files project_of(Files files, const std::vector<std::string>& effects, const std::string& top) {
-    static const std::map<std::string, std::string> stages{{".vert", "vertex"},   {".tesc", "tess_control"}, {".tese", "tess_evaluation"},
-                                                           {".geom", "geometry"}, {".frag", "fragment"},     {".comp", "compute"}};
+    static const std::map<std::string, std::string> stages{{".vert", "vertex"},          {".tesc", "tess_control"},
+                                                           {".tese", "tess_evaluation"}, {".geom", "geometry"},
+                                                           {".frag", "fragment"},        {".comp", "compute"}};
     std::string text = "name = \"test\"\n" + top + "\n[programs.main]\n";
     for (const auto& file : files) {
         if (const auto stage = stages.find(fs::path(file.first).extension().string()); stage != stages.end()) {

@@ -32,7 +32,8 @@ Function random_function(Diagrams& diagrams, std::mt19937& random, int depth) {
 
 TEST(Conditions, AgreeWithTruthTables) {
     const std::vector<std::string> effects{"A", "B", "C", "D", "E", "F"};
-    const Project project = parse_project(testing::project_of({{"a.frag", ""}}, effects, "rules = ['!A || B']").at("shadervariants.toml"), "p");
+    const Project project = parse_project(
+        testing::project_of({{"a.frag", ""}}, effects, "rules = ['!A || B']").at("shadervariants.toml"), "p");
     Names names;
     const EffectSpace space(project, names, 100);
     std::mt19937 random(1);

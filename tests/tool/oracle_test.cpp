@@ -39,43 +39,23 @@ struct Tooth {
 };
 
 // NOLINTNEXTLINE(*-macro-usage)
-#define SHV_TOOTH(rule, feature) Tooth{CoverRule::rule, #rule, #feature}
-constexpr std::array teeth{
-    SHV_TOOTH(names, names),
-    SHV_TOOTH(redefinition, scopes),
-    SHV_TOOTH(overloads, overloads),
-    SHV_TOOTH(arguments, arguments),
-    SHV_TOOTH(second_header, prototypes),
-    SHV_TOOTH(recursion, recursion),
-    SHV_TOOTH(missing_body, recursion),
-    SHV_TOOTH(missing_main, no_main),
-    SHV_TOOTH(return_type, sized_results),
-    SHV_TOOTH(missing_return, returns),
-    SHV_TOOTH(statement_context, scopes),
-    SHV_TOOTH(switch_labels, switch),
-    SHV_TOOTH(switch_order, switch),
-    SHV_TOOTH(members, structs),
-    SHV_TOOTH(empty_aggregate, empty_struct),
-    SHV_TOOTH(constructors, struct_constructor),
-    SHV_TOOTH(struct_traits, structs),
-    SHV_TOOTH(constness, constness),
-    SHV_TOOTH(constant_values, constants),
-    SHV_TOOTH(array_length, arrays),
-    SHV_TOOTH(implicit_sizes, builtin_sizes),
-    SHV_TOOTH(use_before_redeclaration, redeclared_builtins),
-    SHV_TOOTH(builtin_blocks, per_vertex),
-    SHV_TOOTH(exclusive_outputs, legacy_outputs),
-    SHV_TOOTH(locations, two_locations),
-    SHV_TOOTH(member_offsets, offsets),
-    SHV_TOOTH(atomic_offsets, atomics),
-    SHV_TOOTH(captures, captures),
-    SHV_TOOTH(default_precision, precision),
-    SHV_TOOTH(layout_defaults, layout_defaults),
-    SHV_TOOTH(stage_layout, geometry),
-    SHV_TOOTH(barriers, tessellation),
-    SHV_TOOTH(extensions, extensions),
-    SHV_TOOTH(unknown_syntax, control),
-    SHV_TOOTH(cross_stage, shared_uniforms),
+#define SHV_TOOTH(rule, feature) \
+    Tooth { CoverRule::rule, #rule, #feature }
+constexpr std::array teeth {
+    SHV_TOOTH(names, names), SHV_TOOTH(redefinition, scopes), SHV_TOOTH(overloads, overloads),
+        SHV_TOOTH(arguments, arguments), SHV_TOOTH(second_header, prototypes), SHV_TOOTH(recursion, recursion),
+        SHV_TOOTH(missing_body, recursion), SHV_TOOTH(missing_main, no_main), SHV_TOOTH(return_type, sized_results),
+        SHV_TOOTH(missing_return, returns), SHV_TOOTH(statement_context, scopes), SHV_TOOTH(switch_labels, switch),
+        SHV_TOOTH(switch_order, switch), SHV_TOOTH(members, structs), SHV_TOOTH(empty_aggregate, empty_struct),
+        SHV_TOOTH(constructors, struct_constructor), SHV_TOOTH(struct_traits, structs), SHV_TOOTH(constness, constness),
+        SHV_TOOTH(constant_values, constants), SHV_TOOTH(array_length, arrays),
+        SHV_TOOTH(implicit_sizes, builtin_sizes), SHV_TOOTH(use_before_redeclaration, redeclared_builtins),
+        SHV_TOOTH(builtin_blocks, per_vertex), SHV_TOOTH(exclusive_outputs, legacy_outputs),
+        SHV_TOOTH(locations, two_locations), SHV_TOOTH(member_offsets, offsets), SHV_TOOTH(atomic_offsets, atomics),
+        SHV_TOOTH(captures, captures), SHV_TOOTH(default_precision, precision),
+        SHV_TOOTH(layout_defaults, layout_defaults), SHV_TOOTH(stage_layout, geometry),
+        SHV_TOOTH(barriers, tessellation), SHV_TOOTH(extensions, extensions), SHV_TOOTH(unknown_syntax, control),
+        SHV_TOOTH(cross_stage, shared_uniforms),
 };
 #undef SHV_TOOTH
 static_assert(teeth.size() + 2 == static_cast<std::size_t>(CoverRule::count));
@@ -83,7 +63,8 @@ static_assert(teeth.size() + 2 == static_cast<std::size_t>(CoverRule::count));
 /// `source` fails when A && B. The lines added to it draw the cover to the variants with only one of the two.
 void expect_missed_without(CoverRule rule, std::string source) {
     source += "#if A && !B\nuniform bool only_a;\n#endif\n#if B && !A\nuniform bool only_b;\n#endif\nvoid main() {}";
-    EXPECT_THAT(testing::errors_of(testing::build_fragment(source)), ::testing::ElementsAre(::testing::EndsWith("when A && B")));
+    EXPECT_THAT(testing::errors_of(testing::build_fragment(source)),
+                ::testing::ElementsAre(::testing::EndsWith("when A && B")));
     tool::BuildOptions options;
     options.cover_rules_off.set(static_cast<std::size_t>(rule));
     EXPECT_THAT(testing::errors_of(testing::build_fragment(source, {"A", "B"}, options)), ::testing::IsEmpty());
@@ -91,12 +72,16 @@ void expect_missed_without(CoverRule rule, std::string source) {
 
 // Generated programs always have one output with a location, and then a second without is a fault on its own.
 TEST(WithoutTheEsOutputRule, TwoOutputsThatAreFineAloneAreMissed) {
-    expect_missed_without(CoverRule::es_outputs, "#version 300 es\n#if A\nout lowp vec4 a;\n#endif\n#if B\nlayout(location = 1) out lowp vec4 b;\n#endif\n");
+    expect_missed_without(
+        CoverRule::es_outputs,
+        "#version 300 es\n#if A\nout lowp vec4 a;\n#endif\n#if B\nlayout(location = 1) out lowp vec4 b;\n#endif\n");
 }
 
 // glslang cannot read a file whose #version is conditional, so this rule is not shown by the oracle.
 TEST(WithoutTheVersionRule, AFaultInOneVersionIsMissed) {
-    expect_missed_without(CoverRule::version, "#if A\n#version 400\n#else\n#version 330\n#endif\n#if B\nvoid f() { float sample; }\n#endif\n");
+    expect_missed_without(
+        CoverRule::version,
+        "#if A\n#version 400\n#else\n#version 330\n#endif\n#if B\nvoid f() { float sample; }\n#endif\n");
 }
 
 class WithoutRule : public ::testing::TestWithParam<Tooth> {};
@@ -108,7 +93,8 @@ TEST_P(WithoutRule, TheOracleFindsADifference) {
         Random random(seed);
         const Sample sample = generate(random, GetParam().feature);
         const testing::Built with = testing::build(files_of(sample));
-        if (with.pack.empty() && testing::errors_of(with) != testing::errors_of(testing::build(files_of(sample), options)) &&
+        if (with.pack.empty() &&
+            testing::errors_of(with) != testing::errors_of(testing::build(files_of(sample), options)) &&
             compare(sample, random, options).difference.find(" was missed") != std::string::npos) {
             EXPECT_EQ(compare(sample, random).difference, "") << "seed " << seed;
             return;
@@ -117,7 +103,8 @@ TEST_P(WithoutRule, TheOracleFindsADifference) {
     FAIL() << "no program needs this rule";
 }
 
-INSTANTIATE_TEST_SUITE_P(Cover, WithoutRule, ::testing::ValuesIn(teeth), [](const auto& test) { return test.param.name; });
+INSTANTIATE_TEST_SUITE_P(Cover, WithoutRule, ::testing::ValuesIn(teeth),
+                         [](const auto& test) { return test.param.name; });
 
 }  // namespace
 }  // namespace shv::oracle

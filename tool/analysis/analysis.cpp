@@ -35,7 +35,8 @@ void apply_rules(Context& context) {
         case Unit::Kind::label: return label(context);
         case Unit::Kind::switch_close: return close_switch(context);
         case Unit::Kind::unknown:
-            return context.oblige(CoverRule::unknown_syntax, unit.begin, unit.when, mix(0, unit.end, unit.when.id()), true);
+            return context.oblige(CoverRule::unknown_syntax, unit.begin, unit.when, mix(0, unit.end, unit.when.id()),
+                                  true);
     }
 }
 
@@ -70,7 +71,8 @@ std::unique_ptr<Analysis> analyse(const StageText& text, Names& names, CoverRule
         call_graph_rules(context);
         end_of_stage_rules(context);
         for (Variable* variable : analysis->model.interface) {
-            if (variable->storage == Storage::uniform && variable->unit->declarator.has_initializer) initial_value(context, *variable);
+            if (variable->storage == Storage::uniform && variable->unit->declarator.has_initializer)
+                initial_value(context, *variable);
         }
         context.first = 0;
         settings.split_all();

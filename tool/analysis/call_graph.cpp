@@ -17,8 +17,11 @@ struct Edge {
 class CallGraph {
 public:
     explicit CallGraph(Context& context)
-        : context_(context), functions_(context.model.functions), root_(static_cast<std::uint32_t>(functions_.size())),
-          leaving_(root_ + 1), entering_(root_ + 1) {
+        : context_(context),
+          functions_(context.model.functions),
+          root_(static_cast<std::uint32_t>(functions_.size())),
+          leaving_(root_ + 1),
+          entering_(root_ + 1) {
         for (const CallSite& call : context.calls) {
             if (call.caller == nullptr) {
                 context.analysis.always_declared.push_back(call.callee->index);
@@ -26,11 +29,13 @@ public:
                 continue;
             }
             context.analysis.callees[call.caller->index].push_back(call.callee->index);
-            for (const auto& [when, first] : call.caller->first) add({first->index, call.callee->index, when & call.when, &call.choice});
+            for (const auto& [when, first] : call.caller->first)
+                add({first->index, call.callee->index, when & call.when, &call.choice});
         }
         for (const Function& function : functions_) {
             // An overload can hide a built-in from calls that do not fit it.
-            if (may_be_builtin_function(function.name->text)) context.analysis.always_declared.push_back(function.index);
+            if (may_be_builtin_function(function.name->text))
+                context.analysis.always_declared.push_back(function.index);
             if (!function.name->is("main")) continue;
             has_main_ |= function.defined;
             add({root_, function.index, function.defined, nullptr});
@@ -87,7 +92,8 @@ private:
     }
 
     /// The calls that can lie on a cycle through `function`, given what it reaches.
-    [[nodiscard]] std::vector<const Edge*> edges_back_to(const Function& function, const std::vector<Cond>& onward) const {
+    [[nodiscard]] std::vector<const Edge*> edges_back_to(const Function& function,
+                                                         const std::vector<Cond>& onward) const {
         std::vector<const Edge*> edges;
         std::set<std::uint32_t> seen{function.index};
         for (std::vector<std::uint32_t> open{function.index}; !open.empty();) {

@@ -23,7 +23,9 @@ List list_in(Context& context, const Item& group, Cond when) {
     return list;
 }
 
-std::uint32_t site_of(const Context& context, const Element& element) { return context.index_of(element.items[0].token); }
+std::uint32_t site_of(const Context& context, const Element& element) {
+    return context.index_of(element.items[0].token);
+}
 
 /// Obliges each element against the parameter or member at its position.
 template <class ElementForm>
@@ -69,8 +71,8 @@ Fact<std::size_t> fill_array(Context& context, const Type& element_type, const I
 }
 
 Form braces_form(Context& context, const Item& braces, const Type& type, Cond when) {
-    const bool inner_sizes_known = std::all_of(type.sizes.begin() + (type.is_array() ? 1 : 0), type.sizes.end(),
-                                               std::mem_fn(&Value::present));
+    const bool inner_sizes_known =
+        std::all_of(type.sizes.begin() + (type.is_array() ? 1 : 0), type.sizes.end(), std::mem_fn(&Value::present));
     if (type.is_array() && inner_sizes_known) {
         const Type& element = *context.model.with_sizes(type, {type.sizes.begin() + 1, type.sizes.end()});
         return fill_array(context, element, braces, when).map([](std::size_t length) { return mix(1, length); });
@@ -116,7 +118,8 @@ std::vector<Case<Function*>> viable_overloads(Context& context, const Name& name
     std::vector<Case<Function*>> overloads;
     for (const Symbol* symbol : context.symbols.all(&name)) {
         if (symbol->kind != Symbol::Kind::function || !symbol->when.meets(when)) continue;
-        const Cond fits = pair_up(presence(list), presence(symbol->function->parameters), when & symbol->when).same_length;
+        const Cond fits =
+            pair_up(presence(list), presence(symbol->function->parameters), when & symbol->when).same_length;
         if (!fits.possible()) continue;
         const auto known = std::ranges::find(overloads, symbol->function, &Case<Function*>::value);
         if (known == overloads.end()) {
@@ -129,9 +132,10 @@ std::vector<Case<Function*>> viable_overloads(Context& context, const Name& name
 }
 
 void call_only_overload(Context& context, Function& callee, const List& list, Cond when, Operand& result) {
-    oblige_pairs(context, CoverRule::arguments, list, callee.parameters,
-                 pair_up(presence(list), presence(callee.parameters), when),
-                 [&](const Element& element, const Type&, Cond here) { return expression_form(context, element.items, here); });
+    oblige_pairs(
+        context, CoverRule::arguments, list, callee.parameters,
+        pair_up(presence(list), presence(callee.parameters), when),
+        [&](const Element& element, const Type&, Cond here) { return expression_form(context, element.items, here); });
     for (const auto& [here, type] : callee.returns.within(when)) result.add(here, read_only_shape(*type), *type);
     context.calls.push_back({context.function, &callee, when, {}});
 }
@@ -141,6 +145,10 @@ void call_among_overloads(Context& context, const Name& name, const Item& argume
     Form form = whole_call_form(context, name, arguments, when);
     if (hider != 0) extend(form, when, hider);
     split_by_placement(context, name, form, when);
+    // Any function of the shader's own, whether it fits or not, can hide the built-ins of its name.
+    Cond declared;
+    for (const Symbol* symbol : context.symbols.all(&name)) declared |= symbol->when & when;
+    context.split(form, CoverRule::overloads, declared);
     for (const auto& [viable, overload] : overloads) {
         const Cond here = viable & when;
         if (!here.possible()) continue;
@@ -151,7 +159,8 @@ void call_among_overloads(Context& context, const Name& name, const Item& argume
         }
     }
     for (const auto& [viable, overload] : overloads) {
-        if (viable.meets(when)) context.calls.push_back({context.function, overload, viable & when, form.within(viable)});
+        if (viable.meets(when))
+            context.calls.push_back({context.function, overload, viable & when, form.within(viable)});
     }
     result.add(form);
 }
@@ -197,7 +206,8 @@ Operand call(Context& context, const Item& name_item, const Item& arguments, Con
         if (type.aggregate != nullptr) {
             fill_struct(context, type, arguments, here);
         } else {
-            context.oblige(CoverRule::count, context.index_of(name_item.token), whole_call_form(context, name, arguments, here));
+            context.oblige(CoverRule::count, context.index_of(name_item.token),
+                           whole_call_form(context, name, arguments, here));
         }
         result.add(here, read_only_shape(type), type);
     }

@@ -30,7 +30,8 @@ public:
             for (const auto& [there, symbol] : resolve(&name, here - is_field)) {
                 if (symbol == nullptr) {
                     if (!builtin_type(name.text) && !name.is("true") && !name.is("false")) doubts[name.hash] |= there;
-                    for (const Symbol* function : context_.symbols.all(&name)) doubts[~name.hash] |= there & function->when;
+                    for (const Symbol* function : context_.symbols.all(&name))
+                        doubts[~name.hash] |= there & function->when;
                 } else if (symbol->kind == Symbol::Kind::variable) {
                     add_constness(*symbol->variable, there, variable, doubts);
                 }
@@ -143,7 +144,8 @@ private:
         }
         for_each_name(when, [&](const Name& name, Cond here, Cond is_field) {
             if (const auto* fields = is_field.possible() ? context_.fields.find(&name) : nullptr) {
-                for (const Variable* field : *fields) extend(form, is_field & field->when, mix(field->token, field->shape));
+                for (const Variable* field : *fields)
+                    extend(form, is_field & field->when, mix(field->token, field->shape));
             }
             for (const auto& [there, symbol] : resolve(&name, here - is_field)) add_meaning(form, name, symbol, there);
         });
@@ -160,7 +162,8 @@ private:
         } else if (Variable* variable = symbol->variable) {
             extend(form, when, mix(variable->shape, variable->storage));
             if (variable->storage == Storage::constant) extend(form, initial_value(context_, *variable).within(when));
-            if (variable->type->is_unsized()) context_.split(form, CoverRule::stage_layout, context_.stage_layout.within(when));
+            if (variable->type->is_unsized())
+                context_.split(form, CoverRule::stage_layout, context_.stage_layout.within(when));
         }
     }
 
@@ -171,7 +174,9 @@ private:
 
 }  // namespace
 
-Form constness(Context& context, Expression expression, Cond when) { return Reader(context, expression).constness(when); }
+Form constness(Context& context, Expression expression, Cond when) {
+    return Reader(context, expression).constness(when);
+}
 
 Fact<Value> value_of(Context& context, Expression expression, Cond when) {
     Cond written;
@@ -220,7 +225,8 @@ Form member_sequence(const Aggregate& aggregate, Cond when) {
     Form form(when, 0);
     for (const Variable* member : aggregate.members) {
         extend(form, member->when, mix(member->name->hash, member->hash()));
-        if (member->type->aggregate != nullptr) extend(form, member_sequence(*member->type->aggregate, when & member->when));
+        if (member->type->aggregate != nullptr)
+            extend(form, member_sequence(*member->type->aggregate, when & member->when));
     }
     return form;
 }

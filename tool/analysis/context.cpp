@@ -6,10 +6,11 @@ namespace {
 /// Whether the verdict on a unit can depend on the text of functions other than its own.
 bool sees_other_functions(const Unit& unit, CoverRule rule) {
     const auto is_builtin = [](const Name* name) { return name != nullptr && name->text.starts_with("gl_"); };
-    const bool is_global_name = unit.frame->scope == 0 || unit.kind == Unit::Kind::prototype || unit.kind == Unit::Kind::body_open;
-    return rule == CoverRule::second_header || rule == CoverRule::implicit_sizes || (rule == CoverRule::redefinition && is_global_name) ||
-           unit.kind == Unit::Kind::requalification || is_builtin(unit.declarator.name) ||
-           (unit.specifier != nullptr && is_builtin(unit.specifier->type)) ||
+    const bool is_global_name =
+        unit.frame->scope == 0 || unit.kind == Unit::Kind::prototype || unit.kind == Unit::Kind::body_open;
+    return rule == CoverRule::second_header || rule == CoverRule::implicit_sizes ||
+           (rule == CoverRule::redefinition && is_global_name) || unit.kind == Unit::Kind::requalification ||
+           is_builtin(unit.declarator.name) || (unit.specifier != nullptr && is_builtin(unit.specifier->type)) ||
            (unit.kind == Unit::Kind::bare_declaration && unit.specifier->type == nullptr);
 }
 

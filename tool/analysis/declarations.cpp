@@ -136,13 +136,16 @@ std::vector<Variable*> declared_variables(Context& context, Form& form, Storage 
     common.storage = storage_in_unit(context, unqualified);
     common.unit = &unit;
     common.qualifiers = qualifier_hash(specifier);
-    extend(form, unit.when, mix(common.qualifiers, declarator.name != nullptr ? declarator.name->hash : 0, declarator.has_initializer));
+    extend(form, unit.when,
+           mix(common.qualifiers, declarator.name != nullptr ? declarator.name->hash : 0, declarator.has_initializer));
     split_by_hidden_type(context, declarator.name, form, unit.when);
 
     Fact<const Layout*> layouts = layout_of(context, specifier, unit.when, form);
-    const bool takes_defaults = specifier.body == Specifier::Body::block || common.storage == Storage::out;
-    if (const auto defaults = context.layout_defaults.find(common.storage); takes_defaults && defaults != context.layout_defaults.end()) {
-        context.split(form, CoverRule::layout_defaults, defaults->second);
+    const bool takes_defaults = context.applies(CoverRule::layout_defaults) &&
+                                (specifier.body == Specifier::Body::block || common.storage == Storage::out);
+    if (const auto defaults = context.layout_defaults.find(common.storage);
+        takes_defaults && defaults != context.layout_defaults.end()) {
+        extend(form, defaults->second);
         layouts.fold(defaults->second, [&](const Layout* own, const Layout* inherited) {
             return context.model.layout(with_defaults(*own, *inherited));
         });
@@ -172,7 +175,8 @@ std::vector<Variable*> declared_variables(Context& context, Form& form, Storage 
     return variables;
 }
 
-void oblige_redefinitions(Context& context, const Name* name, Cond when, std::uint32_t scope, Hash declared, Symbol::Kind kind) {
+void oblige_redefinitions(Context& context, const Name* name, Cond when, std::uint32_t scope, Hash declared,
+                          Symbol::Kind kind) {
     for (const Symbol* earlier : context.symbols.all(name)) {
         const bool overloads = kind == Symbol::Kind::function && earlier->kind == kind;
         if (earlier->scope != scope || overloads || earlier->kind == Symbol::Kind::precision) continue;
@@ -185,9 +189,11 @@ void oblige_redefinitions(Context& context, const Name* name, Cond when, std::ui
 void declare_variable(Context& context, Variable& variable, Cond when, std::uint32_t scope) {
     oblige_redefinitions(context, variable.name, when, scope, variable.hash(), Symbol::Kind::variable);
     for (const Symbol* earlier : context.symbols.all(variable.name)) {
-        if (earlier->scope == scope && earlier->variable != nullptr) redeclare(context, *earlier->variable, variable, when & earlier->when);
+        if (earlier->scope == scope && earlier->variable != nullptr)
+            redeclare(context, *earlier->variable, variable, when & earlier->when);
     }
-    Symbol& symbol = context.model.symbols.emplace_back(Symbol{Symbol::Kind::variable, when, scope, variable.token, variable.hash()});
+    Symbol& symbol = context.model.symbols.emplace_back(
+        Symbol{Symbol::Kind::variable, when, scope, variable.token, variable.hash()});
     symbol.variable = &variable;
     context.symbols.declare(variable.name, symbol);
 }
@@ -231,13 +237,15 @@ void requalification(Context& context) {
         extend(form, when, symbol->hash);
         if (Variable* variable = symbol->variable) {
             context.split(form, CoverRule::use_before_redeclaration, variable->used & when);
-            if (variable->block != nullptr) context.split(form, CoverRule::use_before_redeclaration, variable->block->used & when);
+            if (variable->block != nullptr)
+                context.split(form, CoverRule::use_before_redeclaration, variable->block->used & when);
             if (unit.specifier->has("invariant")) variable->invariant |= when;
         }
     }
     if (name->text.starts_with("gl_")) {
         split_by_builtin_state(context, name, form);
-        if (unit.specifier->has("invariant")) context.analysis.invariant_builtins[name->text].push_back({unit.when, unit.declarator.token});
+        if (unit.specifier->has("invariant"))
+            context.analysis.invariant_builtins[name->text].push_back({unit.when, unit.declarator.token});
     }
     context.oblige(form);
 }
@@ -260,8 +268,10 @@ void precision_statement(Context& context) {
 void open_aggregate(Context& context) {
     const Unit& unit = *context.unit;
     const Specifier& specifier = *unit.specifier;
-    context.aggregates[&specifier] = &context.model.aggregates.emplace_back(Aggregate{&specifier, unit.when, {}, {unit.when, 0}, {}, {}});
-    Form form(unit.when, mix(qualifier_hash(specifier), specifier.type != nullptr ? specifier.type->hash : 0, unit.frame->kind));
+    context.aggregates[&specifier] =
+        &context.model.aggregates.emplace_back(Aggregate{&specifier, unit.when, {}, {unit.when, 0}, {}, {}});
+    Form form(unit.when,
+              mix(qualifier_hash(specifier), specifier.type != nullptr ? specifier.type->hash : 0, unit.frame->kind));
     layout_of(context, specifier, unit.when, form);
     split_by_hidden_type(context, specifier.type, form, unit.when);
     context.oblige(form);
@@ -277,7 +287,8 @@ void add_member(Context& context) {
 
     std::vector<const Variable*>& namesakes = context.fields[unit.declarator.name];
     for (const Variable* earlier : aggregate.members) {
-        if (earlier->name == unit.declarator.name) context.oblige(CoverRule::members, unit.begin, earlier->when & unit.when);
+        if (earlier->name == unit.declarator.name)
+            context.oblige(CoverRule::members, unit.begin, earlier->when & unit.when);
     }
     aggregate.has_inner_unsized |= aggregate.ends_unsized & unit.when;
     aggregate.ends_unsized -= unit.when;
@@ -286,7 +297,8 @@ void add_member(Context& context) {
         namesakes.push_back(member);
         if (member->type->is_unsized()) aggregate.ends_unsized |= member->when;
         aggregate.traits.update(member->when, [&](std::uint32_t traits) { return traits | traits_of(*member->type); });
-        if (const Aggregate* inner = member->type->aggregate) aggregate.traits.fold(inner->traits.within(member->when), std::bit_or());
+        if (const Aggregate* inner = member->type->aggregate)
+            aggregate.traits.fold(inner->traits.within(member->when), std::bit_or());
     }
 }
 
@@ -301,7 +313,8 @@ void close_aggregate(Context& context) {
     if (aggregate.is_block() || specifier.type == nullptr) return;
     const Hash hash = mix(specifier.type->hash, specifier.type_token);
     oblige_redefinitions(context, specifier.type, unit.when, unit.frame->scope, hash, Symbol::Kind::structure);
-    Symbol& symbol = context.model.symbols.emplace_back(Symbol{Symbol::Kind::structure, unit.when, unit.frame->scope, specifier.type_token, hash});
+    Symbol& symbol = context.model.symbols.emplace_back(
+        Symbol{Symbol::Kind::structure, unit.when, unit.frame->scope, specifier.type_token, hash});
     symbol.aggregate = &aggregate;
     context.symbols.declare(specifier.type, symbol);
 }

@@ -13,7 +13,8 @@ std::vector<Variable*> declared_variables(Context& context, Form& form, Storage 
 void declare_variable(Context& context, Variable& variable, Cond when, std::uint32_t scope);
 
 /// Pairs a new declaration with each earlier one of that name in the same scope.
-void oblige_redefinitions(Context& context, const Name* name, Cond when, std::uint32_t scope, Hash declared, Symbol::Kind kind);
+void oblige_redefinitions(Context& context, const Name* name, Cond when, std::uint32_t scope, Hash declared,
+                          Symbol::Kind kind);
 
 void variable_declaration(Context& context);
 void bare_declaration(Context& context);

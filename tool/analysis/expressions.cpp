@@ -160,7 +160,8 @@ private:
         operand.add(when, variable.shape, *variable.type);
         for (Variable* used = &variable; used != nullptr && used->storage >= Storage::uniform; used = used->block) {
             used->used |= when;
-            if (used->uses.empty() || used->uses.back().function != context_.function) used->uses.push_back({context_.function, {}});
+            if (used->uses.empty() || used->uses.back().function != context_.function)
+                used->uses.push_back({context_.function, {}});
             used->uses.back().when |= when;
         }
         if (!variable.type->is_unsized()) return;
@@ -183,7 +184,8 @@ private:
             if (next == nullptr || !next->token->is("[")) return;
             const Fact<Value> index = value_of(context_, next->inside(), here);
             highest.add(here - highest.domain(), Value::of(0));
-            highest.fold(index, [](Value old, Value now) { return now.kind == Value::Kind::variable ? old : larger(old, now); });
+            highest.fold(
+                index, [](Value old, Value now) { return now.kind == Value::Kind::variable ? old : larger(old, now); });
         });
     }
 
@@ -242,7 +244,8 @@ Hash read_only_shape(const Type& type) { return mix(type.hash, Storage::read_onl
 Fact<const Type*> named_type(Context& context, const Name* name, Cond when) {
     return context.symbols.resolve(name, when).map([&](const Symbol* symbol) {
         if (symbol == nullptr) {
-            return context.model.type({usual_spelling(name->text), builtin_type(name->text).value_or(BuiltinType()), nullptr, {}});
+            return context.model.type(
+                {usual_spelling(name->text), builtin_type(name->text).value_or(BuiltinType()), nullptr, {}});
         }
         // Anything but a struct hides the type, which gives a type that nothing else has.
         if (symbol->kind != Symbol::Kind::structure) return context.model.type({"?", {}, nullptr, {}});

@@ -22,6 +22,7 @@ Hash read_only_shape(const Type& type);
 Fact<const Type*> named_type(Context& context, const Name* name, Cond when);
 
 /// Splits by what a struct contains, as far as `traits` go; nothing for other types.
-void split_by_traits(const Context& context, Form& form, const Type& type, Cond when, std::uint32_t traits = value_traits);
+void split_by_traits(const Context& context, Form& form, const Type& type, Cond when,
+                     std::uint32_t traits = value_traits);
 
 }  // namespace shv::tool

@@ -8,7 +8,8 @@ Settings::Settings(Context& context) : context_(context), everywhere_(Cond::alwa
     const StageText& text = context.text;
     context.split(everywhere_, CoverRule::version,
                   text.version.map([](Version v) { return mix(0, v.number, v.es, v.compatibility, v.stated); }));
-    const bool names_all = std::ranges::any_of(text.extensions, [](const ExtensionUse& use) { return use.extension->is("all"); });
+    const bool names_all =
+        std::ranges::any_of(text.extensions, [](const ExtensionUse& use) { return use.extension->is("all"); });
     std::map<std::string_view, Form> states;
     for (const ExtensionUse& use : text.extensions) {
         const Cond when = text.tokens[use.token].when;
@@ -26,7 +27,8 @@ Settings::Settings(Context& context) : context_(context), everywhere_(Cond::alwa
         if (token.kind() != TokenKind::directive) continue;
         context.first = context.last = at;
         context.oblige(CoverRule::count, at, token.when);
-        const bool changes_meaning = contains(token.name->text, "invariant") || contains(token.name->text, "#pragma use_");
+        const bool changes_meaning =
+            contains(token.name->text, "invariant") || contains(token.name->text, "#pragma use_");
         if (changes_meaning) context.split(everywhere_, CoverRule::extensions, token.when);
     }
 }
@@ -37,10 +39,12 @@ Form Settings::of_unit(const Unit& unit) const {
     for (const Narrow& extension : narrow_) {
         const auto is_its_word = [&](const Token& token) {
             return token.name->is_identifier() && token.when.meets(unit.when) &&
-                   std::ranges::any_of(extension.words, [&](std::string_view word) { return token.name->text.starts_with(word); });
+                   std::ranges::any_of(extension.words,
+                                       [&](std::string_view word) { return token.name->text.starts_with(word); });
         };
         const std::size_t end = std::min<std::size_t>(unit.end, tokens.size());
-        if (std::none_of(tokens.data() + std::min<std::size_t>(context_.first, end), tokens.data() + end, is_its_word)) continue;
+        if (std::none_of(tokens.data() + std::min<std::size_t>(context_.first, end), tokens.data() + end, is_its_word))
+            continue;
         if (form.empty()) form.add(unit.when, 0);
         extend(form, extension.state);
     }
@@ -56,7 +60,8 @@ void Settings::split_all() const {
             split.back().when = when;
         }
         if (split.size() > limits::stage_tokens) {
-            throw LimitExceeded("the conditional #version and #extension lines give too many cases to check", limits::stage_tokens);
+            throw LimitExceeded("the conditional #version and #extension lines give too many cases to check",
+                                limits::stage_tokens);
         }
     }
     context_.analysis.obligations = std::move(split);

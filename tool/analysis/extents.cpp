@@ -9,7 +9,8 @@ constexpr std::int64_t huge = std::int64_t{1} << 31;
 
 Value combine(char operation, Value a, Value b, std::int64_t (*apply)(std::int64_t, std::int64_t)) {
     if (!a.known() || !b.known()) return Value::decided_by(mix(a.hash(), operation, b.hash()));
-    return Value::of(std::clamp(apply(std::clamp(a.number, -huge, huge), std::clamp(b.number, -huge, huge)), -huge, huge));
+    return Value::of(
+        std::clamp(apply(std::clamp(a.number, -huge, huge), std::clamp(b.number, -huge, huge)), -huge, huge));
 }
 
 Value round_up(Value value, Value multiple) {
@@ -53,11 +54,13 @@ Value element_count(const Type& type, const Numbers& numbers, std::size_t first)
     return count;
 }
 
-Fact<Value> weigh(const Type& type, Cond when, const Numbers& numbers, const LeafWeight& weight, std::size_t first_size) {
+Fact<Value> weigh(const Type& type, Cond when, const Numbers& numbers, const LeafWeight& weight,
+                  std::size_t first_size) {
     Fact<Value> total(when, Value::of(type.aggregate == nullptr ? weight(type.builtin) : 0));
     if (type.aggregate != nullptr) {
         for (const Variable* member : type.aggregate->members) {
-            if (member->when.meets(when)) total.fold(weigh(*member->type, when & member->when, numbers, weight), std::plus());
+            if (member->when.meets(when))
+                total.fold(weigh(*member->type, when & member->when, numbers, weight), std::plus());
         }
     }
     const Value count = element_count(type, numbers, first_size);
@@ -76,7 +79,8 @@ Extent BlockLayout::padded(Extent extent) const {
 }
 
 std::int64_t BlockLayout::matrix_stride(const BuiltinType& matrix, MatrixOrder order) const {
-    return padded(vector_extent(matrix.bytes, order == MatrixOrder::row_major ? matrix.columns : matrix.rows)).size.number;
+    return padded(vector_extent(matrix.bytes, order == MatrixOrder::row_major ? matrix.columns : matrix.rows))
+        .size.number;
 }
 
 Fact<Extent> BlockLayout::extent(const Type& type, MatrixOrder order, Cond when, std::size_t first_size) const {

@@ -30,7 +30,8 @@ Value element_count(const Type& type, const Numbers& numbers, std::size_t first 
 
 /// Sums `weight` over the scalars, vectors, matrices and opaque values that make up one of `type`.
 using LeafWeight = std::function<std::int64_t(const BuiltinType&)>;
-Fact<Value> weigh(const Type& type, Cond when, const Numbers& numbers, const LeafWeight& weight, std::size_t first_size = 0);
+Fact<Value> weigh(const Type& type, Cond when, const Numbers& numbers, const LeafWeight& weight,
+                  std::size_t first_size = 0);
 
 /// A uniform takes one location for each leaf; an input or output one for each column, and two for a long double one.
 std::int64_t uniform_locations(const BuiltinType& type);

@@ -34,7 +34,8 @@ Cond compare_headers(Context& context, const Function& earlier, const Function& 
     extend(form, signature(later, alike & sizes_differ));
     context.oblige(CoverRule::second_header, later.token, form);
     for (const auto& [here, precision] : earlier.returns_precision.within(alike)) {
-        const Cond differs = later.returns_precision.where([stated = precision](std::string_view p) { return p != stated; });
+        const Cond differs =
+            later.returns_precision.where([stated = precision](std::string_view p) { return p != stated; });
         context.fault(later.token, here & differs & context.text.version.where(std::mem_fn(&Version::es)),
                       "the precision of the result differs from that in the prototype");
     }
@@ -59,7 +60,8 @@ void declare_header(Context& context, Function& function, Cond when, std::uint32
     for (const auto& [here, first] : firsts) {
         function.first.add(here, first);
         first->defined |= here & function.has_body;
-        Symbol& symbol = context.model.symbols.emplace_back(Symbol{Symbol::Kind::function, here, scope, function.token, 1});
+        Symbol& symbol =
+            context.model.symbols.emplace_back(Symbol{Symbol::Kind::function, here, scope, function.token, 1});
         symbol.function = first;
         context.symbols.declare(function.name, symbol);
     }
@@ -121,7 +123,8 @@ void close_header(Context& context) {
         function.header_end.add(unit.when, unit.end);
         context.returned_from_main -= unit.when;
     } else if (context.function == &function) {
-        context.analysis.function_texts.push_back({unit.when, function.index, function.specifier->first, unit.end, unit.end});
+        context.analysis.function_texts.push_back(
+            {unit.when, function.index, function.specifier->first, unit.end, unit.end});
     }
 
     std::vector<Function*>& namesakes = context.headers[function.name];
@@ -145,7 +148,8 @@ void close_header(Context& context) {
     for (Variable* parameter : function.parameters) {
         if (!has_body || !parameter->when.meets(unit.when)) continue;
         if (parameter->name == nullptr) {
-            context.fault(parameter->token, parameter->when & unit.when, "a parameter of a function with a body needs a name");
+            context.fault(parameter->token, parameter->when & unit.when,
+                          "a parameter of a function with a body needs a name");
             continue;
         }
         context.oblige(CoverRule::count, parameter->token, parameter->when & unit.when, parameter->name->hash);

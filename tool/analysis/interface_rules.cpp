@@ -13,7 +13,8 @@ constexpr Hash unknown_size = 1;
 bool certainly_apart(const Placed& a, const Placed& b) {
     if (a.storage != b.storage) return true;
     if (!a.start.known() || !b.start.known() || !a.most_slots.known() || !b.most_slots.known()) return false;
-    return a.start.number + a.most_slots.number <= b.start.number || b.start.number + b.most_slots.number <= a.start.number;
+    return a.start.number + a.most_slots.number <= b.start.number ||
+           b.start.number + b.most_slots.number <= a.start.number;
 }
 
 /// Obliges a declaration together with each earlier one that it may collide with.
@@ -30,13 +31,15 @@ void place(Context& context, CoverRule rule, std::vector<Placed>& earlier_ones, 
 
 void place_location(Context& context, const Variable& variable, const Variable& owner, Form& own_form) {
     const Cond when = variable.when & owner.when;
-    const Fact<Value> slots = weigh(*variable.type, when, {}, owner.storage == Storage::uniform ? uniform_locations : varying_locations);
+    const Fact<Value> slots =
+        weigh(*variable.type, when, {}, owner.storage == Storage::uniform ? uniform_locations : varying_locations);
     Value most = Value::of(1);
     for (const auto& [here, count] : slots) most = larger(most, count * element_count(*owner.type, {}));
     Form form(when, mix(variable.hash(), owner.hash()));
     extend(form, slots);
     context.split(own_form, CoverRule::locations, &variable == &owner ? slots : Fact<Value>());
-    place(context, CoverRule::locations, context.located, {variable.token, owner.storage, variable.layout->location, most, std::move(form)});
+    place(context, CoverRule::locations, context.located,
+          {variable.token, owner.storage, variable.layout->location, most, std::move(form)});
 }
 
 /// Members either all have locations, or follow each other from the block's or from the last one stated.
@@ -49,7 +52,8 @@ void block_locations(Context& context, const Variable& block, Form& form) {
     if (!some.possible() || !context.applies(CoverRule::locations)) return;
     extend(form, some, 1);
     for (const Variable* member : block.type->aggregate->members) {
-        if (member->layout->location.present() && member->when.meets(block.when)) place_location(context, *member, block, form);
+        if (member->layout->location.present() && member->when.meets(block.when))
+            place_location(context, *member, block, form);
     }
     if (!block.layout->location.present()) return extend(form, some & not_all, 2);
     Form mixed = member_sequence(*block.type->aggregate, some & not_all);
@@ -64,10 +68,13 @@ void member_offsets(Context& context, const Variable& block) {
     const auto is_placed = [](const Variable* member) { return member->layout->offset.present(); };
     if (!context.applies(CoverRule::member_offsets) || std::ranges::none_of(aggregate.members, is_placed)) return;
     const Numbers none;
-    for (const auto& member : BlockLayout(*block.layout, none).members(aggregate, block.layout->order, block.when).members) {
+    for (const auto& member :
+         BlockLayout(*block.layout, none).members(aggregate, block.layout->order, block.when).members) {
         if (!is_placed(member.variable)) continue;
         const Value offset = member.variable->layout->offset;
-        Form form = member.free_from.map([&](Value free) { return free.known() && offset.known() ? hash_of(free.number > offset.number) : free.hash(); });
+        Form form = member.free_from.map([&](Value free) {
+            return free.known() && offset.known() ? hash_of(free.number > offset.number) : free.hash();
+        });
         extend(form, member.offset);
         extend(form, Cond::always(), mix(member.variable->hash(), block.hash()));
         context.oblige(CoverRule::member_offsets, member.variable->token, form);
@@ -75,7 +82,8 @@ void member_offsets(Context& context, const Variable& block) {
         // glslang does not look when the packing comes from a `layout(std140) uniform;` statement.
         if (!offset.known()) continue;
         const auto is_past = [&](Value at) { return at.known() && at.number > offset.number; };
-        context.fault(member.variable->token, member.free_from.where(is_past), "this offset lies inside the members before it");
+        context.fault(member.variable->token, member.free_from.where(is_past),
+                      "this offset lies inside the members before it");
         if (member.variable->layout->align.present() || block.layout->align.present()) continue;
         context.fault(member.variable->token, member.offset.where(is_past) - member.free_from.where(is_past),
                       "this offset is not a multiple of the member's alignment");
@@ -88,23 +96,29 @@ void block_rules(Context& context, const Variable& block, Form& form) {
     for (const Variable* member : aggregate.members) {
         context.oblige(CoverRule::members, member->token, member->when & block.when, mix(member->hash(), block.hash()));
         const BuiltinType& type = member->type->builtin;
-        const bool is_discrete = type.scalar == Scalar::integer || type.scalar == Scalar::unsigned_integer || type.bytes == 8;
-        if (is_discrete && block.storage == Storage::in && context.text.stage == Stage::fragment && !member->specifier().has("flat")) {
-            context.fault(member->token, member->when & block.when, concat("'", member->name->text, "' cannot be interpolated, so it must be flat"));
+        const bool is_discrete =
+            type.scalar == Scalar::integer || type.scalar == Scalar::unsigned_integer || type.bytes == 8;
+        if (is_discrete && block.storage == Storage::in && context.text.stage == Stage::fragment &&
+            !member->specifier().has("flat")) {
+            context.fault(member->token, member->when & block.when,
+                          concat("'", member->name->text, "' cannot be interpolated, so it must be flat"));
         }
     }
     context.split(form, CoverRule::members, aggregate.has_inner_unsized);
     if (block.storage == Storage::buffer) {
-        context.fault(block.token, aggregate.has_inner_unsized & block.when, "only the last member of a storage block can be unsized");
+        context.fault(block.token, aggregate.has_inner_unsized & block.when,
+                      "only the last member of a storage block can be unsized");
     }
     block_locations(context, block, form);
     member_offsets(context, block);
     if (!block.type->name.starts_with("gl_")) return;
 
     for (const auto& [name, when] : context.builtins_used) {
-        const bool per_vertex = name == "gl_in" || name == "gl_out" || contains(name, "Position") || contains(name, "Point") ||
-                                contains(name, "Distance") || contains(name, "Clip") || contains(name, "Color") || contains(name, "Coord");
-        if (per_vertex) context.oblige(CoverRule::use_before_redeclaration, block.token, when & block.when, hash_text(name));
+        const bool per_vertex = name == "gl_in" || name == "gl_out" || contains(name, "Position") ||
+                                contains(name, "Point") || contains(name, "Distance") || contains(name, "Clip") ||
+                                contains(name, "Color") || contains(name, "Coord");
+        if (per_vertex)
+            context.oblige(CoverRule::use_before_redeclaration, block.token, when & block.when, hash_text(name));
     }
     Form members = member_sequence(aggregate, block.when);
     extend(members, block.when, block.hash());
@@ -131,7 +145,8 @@ void atomic_counter(Context& context, const Variable& counter) {
 void transform_feedback(Context& context, const Variable& output, Form& own_form) {
     const Aggregate* aggregate = output.type->aggregate;
     const auto has_xfb = [](const Variable* v) { return v->layout->captures() || v->layout->xfb_buffer.present(); };
-    if (!output.layout->captures() && (aggregate == nullptr || std::ranges::none_of(aggregate->members, has_xfb))) return;
+    if (!output.layout->captures() && (aggregate == nullptr || std::ranges::none_of(aggregate->members, has_xfb)))
+        return;
     Form form(output.when, output.hash());
     if (aggregate != nullptr) extend(form, member_sequence(*aggregate, output.when));
     context.split(own_form, CoverRule::captures, form);
@@ -145,7 +160,9 @@ void check_size_after_use(Context& context, const Variable& array, const Fact<Va
     for (const auto& [when, index] : highest_index) {
         context.oblige(CoverRule::implicit_sizes, array.token, when, mix(index.hash(), size.hash()));
         if (index.known() && size.known() && index.number >= size.number) {
-            context.fault(array.token, when, concat("'", array.name->text, "' gets size ", size.number, " after index ", index.number, " was used"));
+            context.fault(
+                array.token, when,
+                concat("'", array.name->text, "' gets size ", size.number, " after index ", index.number, " was used"));
         }
     }
 }
@@ -162,11 +179,14 @@ void local_size(Context& context, Cond when) {
             stated = true;
         }
         // A size that the analysis cannot work out may be equal to any.
-        size.fold(value, [](Hash hash, Value v) { return v.known() && hash != unknown_size ? mix(hash, v.number) : unknown_size; });
+        size.fold(value, [](Hash hash, Value v) {
+            return v.known() && hash != unknown_size ? mix(hash, v.number) : unknown_size;
+        });
     }
     if (!stated) return;
     for (const auto& [here, now] : size) {
-        const Cond differs = context.local_size.where([now = now](Hash old) { return old != now && old != unknown_size && now != unknown_size; });
+        const Cond differs = context.local_size.where(
+            [now = now](Hash old) { return old != now && old != unknown_size && now != unknown_size; });
         context.fault(context.unit->begin, here & differs, "this work group size differs from the one before");
         context.local_size.set(here, now);
     }
@@ -178,7 +198,9 @@ void split_by_builtin_state(Context& context, const Name* name, Form& form) {
     context.split(form, CoverRule::use_before_redeclaration, context.builtins_used[name->text]);
     context.split(form, CoverRule::implicit_sizes, context.builtin_indices[name->text]);
     context.split(form, CoverRule::builtin_blocks, context.builtin_blocks);
-    extend(form, context.symbols.resolve(name, context.unit->when).map([](const Symbol* s) { return s != nullptr ? s->hash : 0; }));
+    extend(form, context.symbols.resolve(name, context.unit->when).map([](const Symbol* s) {
+        return s != nullptr ? s->hash : 0;
+    }));
 }
 
 void add_to_interface(Context& context, Variable& variable, Form& form) {
@@ -206,15 +228,19 @@ void layout_statement(Context& context, Form& form) {
     const Unit& unit = *context.unit;
     const Storage storage = storage_of(*unit.specifier, context.text.stage, Storage::temporary);
     extend(form, unit.when, qualifier_hash(*unit.specifier));
-    Fact<const Layout*>& defaults = context.layout_defaults.try_emplace(storage, Cond::always(), context.model.layout({})).first->second;
+    Fact<const Layout*>& defaults =
+        context.layout_defaults.try_emplace(storage, Cond::always(), context.model.layout({})).first->second;
     for (const auto& [when, layout] : layout_of(context, *unit.specifier, unit.when, form)) {
         const Layout& stated = *layout;
-        defaults.update(when, [&](const Layout* old) { return context.model.layout(with_defaults(with_defaults({}, stated), *old)); });
+        defaults.update(when, [&](const Layout* old) {
+            return context.model.layout(with_defaults(with_defaults({}, stated), *old));
+        });
         if (stated.captures()) {
             Form stride(when, stated.hash());
             extend(stride, defaults);
             context.oblige(CoverRule::captures, unit.begin, stride, true);
-            place(context, CoverRule::captures, context.captured, {unit.begin, Storage::out, {}, {}, std::move(stride)});
+            place(context, CoverRule::captures, context.captured,
+                  {unit.begin, Storage::out, {}, {}, std::move(stride)});
         }
         if (stated.others == 0) continue;
         local_size(context, when);

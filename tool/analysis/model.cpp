@@ -4,7 +4,8 @@ namespace shv::tool {
 
 Hash Layout::hash() const {
     Hash result = mix(others, packing, order);
-    for (const Value& value : {location, component, index, binding, offset, align, xfb_buffer, xfb_offset, xfb_stride, stream}) {
+    for (const Value& value :
+         {location, component, index, binding, offset, align, xfb_buffer, xfb_offset, xfb_stride, stream}) {
         result = value.present() ? mix(result, value.kind, value.number) : result * 3 + 1;
     }
     return result;

@@ -20,8 +20,10 @@ Value Layout::*layout_field(std::string_view key) {
 
 Layout with_entry(Layout layout, std::string key, Value value) {
     for (char& c : key) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-    static const std::map<std::string_view, Packing> packings{
-        {"shared", Packing::shared}, {"packed", Packing::packed}, {"std140", Packing::std140}, {"std430", Packing::std430}};
+    static const std::map<std::string_view, Packing> packings{{"shared", Packing::shared},
+                                                              {"packed", Packing::packed},
+                                                              {"std140", Packing::std140},
+                                                              {"std430", Packing::std430}};
     if (const auto field = layout_field(key); field != nullptr && value.present()) {
         layout.*field = value;
     } else if (const auto packing = packings.find(key); packing != packings.end()) {
@@ -81,7 +83,8 @@ Fact<const Layout*> layout_of(Context& context, const Specifier& specifier, Cond
     return layouts;
 }
 
-Fact<const Type*> type_of(Context& context, const Specifier& specifier, const Declarator& declarator, Cond when, Form& form) {
+Fact<const Type*> type_of(Context& context, const Specifier& specifier, const Declarator& declarator, Cond when,
+                          Form& form) {
     Fact<const Type*> types;
     if (specifier.body == Specifier::Body::none) {
         types = named_type(context, specifier.type, when);

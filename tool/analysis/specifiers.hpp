@@ -12,7 +12,8 @@ Hash qualifier_hash(const Specifier& specifier);
 
 /// Each extends `form` by what decides whether the expressions in it are valid.
 Fact<const Layout*> layout_of(Context& context, const Specifier& specifier, Cond when, Form& form);
-Fact<const Type*> type_of(Context& context, const Specifier& specifier, const Declarator& declarator, Cond when, Form& form);
+Fact<const Type*> type_of(Context& context, const Specifier& specifier, const Declarator& declarator, Cond when,
+                          Form& form);
 
 /// `own`, with what it leaves open taken from `defaults`.
 Layout with_defaults(Layout own, const Layout& defaults);

@@ -8,13 +8,16 @@ namespace {
 void exclusive_outputs(Context& context) {
     Cond own_outputs;
     for (const Variable* variable : context.model.interface) {
-        if (variable->storage == Storage::out && !variable->link_name().starts_with("gl_")) own_outputs |= variable->used;
+        if (variable->storage == Storage::out && !variable->link_name().starts_with("gl_"))
+            own_outputs |= variable->used;
     }
     auto& used = context.builtins_used;
     const Cond clips = used["gl_ClipVertex"];
     const std::array pairs{used["gl_FragColor"] & used["gl_FragData"], used["gl_FragColor"] & own_outputs,
-                           used["gl_FragData"] & own_outputs, clips & used["gl_ClipDistance"], clips & used["gl_CullDistance"]};
-    for (std::size_t i = 0; i < pairs.size(); ++i) context.oblige(CoverRule::exclusive_outputs, no_token, pairs[i], i, true);
+                           used["gl_FragData"] & own_outputs, clips & used["gl_ClipDistance"],
+                           clips & used["gl_CullDistance"]};
+    for (std::size_t i = 0; i < pairs.size(); ++i)
+        context.oblige(CoverRule::exclusive_outputs, no_token, pairs[i], i, true);
 }
 
 /// In ES, when there are several fragment outputs, each needs a location.
@@ -28,7 +31,8 @@ void es_outputs(Context& context) {
         any |= variable->when;
         if (!variable->layout->location.present()) unplaced |= variable->when;
     }
-    if (context.text.stage == Stage::fragment) context.oblige(CoverRule::es_outputs, no_token, several & unplaced, 0, true);
+    if (context.text.stage == Stage::fragment)
+        context.oblige(CoverRule::es_outputs, no_token, several & unplaced, 0, true);
 }
 
 /// Clip and cull distances and texture coordinates have limits on the sizes that their indices give them.
@@ -82,7 +86,8 @@ void end_of_stage_rules(Context& context) {
     builtin_sizes(context);
     context.oblige(CoverRule::stage_layout, no_token, context.stage_layout, true);
     if (context.text.stage == Stage::compute) {
-        context.fault(no_token, !context.local_size.domain(), "a compute shader needs a size, as in layout(local_size_x = 64) in;");
+        context.fault(no_token, !context.local_size.domain(),
+                      "a compute shader needs a size, as in layout(local_size_x = 64) in;");
     }
     // Every stage needs one whole compile and link, even if no rule asks for it.
     context.oblige(CoverRule::count, no_token, Cond::always(), 0, true);

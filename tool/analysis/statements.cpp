@@ -54,8 +54,10 @@ void statement(Context& context) {
     const Unit& unit = *context.unit;
     const Frame::Kind place = unit.frame->kind;
     Form form = expression_form(context, unit.expression, unit.when);
-    const bool is_test = place == Frame::Kind::for_test || place == Frame::Kind::while_test || place == Frame::Kind::after_do;
-    extend(form, unit.when, mix(unit.keyword != nullptr ? unit.keyword->hash : 0, is_test ? place : Frame::Kind::global));
+    const bool is_test =
+        place == Frame::Kind::for_test || place == Frame::Kind::while_test || place == Frame::Kind::after_do;
+    extend(form, unit.when,
+           mix(unit.keyword != nullptr ? unit.keyword->hash : 0, is_test ? place : Frame::Kind::global));
     if (unit.keyword != nullptr) {
         if (unit.keyword->is("return")) return_statement(context, form);
         if (unit.keyword->is("break") || unit.keyword->is("continue")) extend(form, unit.when, surroundings(context));
@@ -67,7 +69,9 @@ void label(Context& context) {
     const Unit& unit = *context.unit;
     Form form = index_form(context, unit.expression, unit.when);
     const bool directly_in_switch = unit.frame->kind == Frame::Kind::switch_body;
-    extend(form, unit.when, mix(unit.keyword->hash, surroundings(context), directly_in_switch && context.applies(CoverRule::statement_context)));
+    extend(form, unit.when,
+           mix(unit.keyword->hash, surroundings(context),
+               directly_in_switch && context.applies(CoverRule::statement_context)));
     context.oblige(form);
     if (!directly_in_switch) return;
 
@@ -77,7 +81,8 @@ void label(Context& context) {
         for (const auto& [when, a] : earlier.value) {
             for (const auto& [here, b] : value) {
                 if (a != b && (a.known() || !a.present()) && (b.known() || !b.present())) continue;
-                context.oblige(CoverRule::switch_labels, unit.begin, when & here, mix(earlier.token, a.hash(), b.hash()));
+                context.oblige(CoverRule::switch_labels, unit.begin, when & here,
+                               mix(earlier.token, a.hash(), b.hash()));
             }
         }
     }
@@ -101,8 +106,10 @@ void close_switch(Context& context) {
     extend(form, state.since_label);
     context.oblige(CoverRule::switch_order, context.first, form);
     const auto where = [&](auto test) { return state.since_label.where(test) & context.unit->when; };
-    context.fault(context.unit->begin, where([](std::uint32_t seen) { return seen == seen_label; }), "the last label of a switch needs a statement");
-    context.fault(context.first, where([](std::uint32_t seen) { return seen != 0 && (seen & seen_label) == 0; }), "this switch has statements but no label");
+    context.fault(context.unit->begin, where([](std::uint32_t seen) { return seen == seen_label; }),
+                  "the last label of a switch needs a statement");
+    context.fault(context.first, where([](std::uint32_t seen) { return seen != 0 && (seen & seen_label) == 0; }),
+                  "this switch has statements but no label");
 }
 
 void note_in_switch(Context& context) {

@@ -16,7 +16,8 @@ class Slots {
 public:
     void take(std::int64_t start, std::int64_t size, Cond when) {
         const auto end = static_cast<std::size_t>(start + size);
-        if (end > limits::interface_entries) throw LimitExceeded("the program needs too many locations", limits::interface_entries);
+        if (end > limits::interface_entries)
+            throw LimitExceeded("the program needs too many locations", limits::interface_entries);
         if (end > taken_.size()) taken_.resize(end);
         for (auto slot = static_cast<std::size_t>(start); slot < end; ++slot) taken_[slot] |= when;
         while (full_ < taken_.size() && !(!taken_[full_]).possible()) ++full_;
@@ -33,20 +34,39 @@ public:
         std::int64_t start = lowest();
         for (std::int64_t slot = start; start + size <= limit; ++slot) {
             if (slot == start + size) return start;
-            if (static_cast<std::size_t>(slot) < taken_.size() && taken_[static_cast<std::size_t>(slot)].meets(when)) start = slot + 1;
+            if (static_cast<std::size_t>(slot) < taken_.size() && taken_[static_cast<std::size_t>(slot)].meets(when))
+                start = slot + 1;
         }
         return {};
     }
 
-    [[nodiscard]] std::int64_t lowest() const { return static_cast<std::int64_t>(full_); }
+    /// Takes the lowest free run in each variant. Packing like this can make the conditions grow without end, so past
+    /// a bound the rest goes above all that is taken.
+    void take_lowest(std::int64_t size, Cond when, Fact<std::int64_t>& starts) {
+        constexpr std::size_t most_new_nodes = 50'000;
+        const auto top = std::ssize(taken_);
+        for (std::int64_t start = lowest(); when.possible(); ++start) {
+            if (new_nodes_ > most_new_nodes) start = std::max(start, top);
+            const std::size_t nodes = when.is_constant() ? 0 : when.diagrams().size();
+            const Cond fits = free(start, size, when);
+            if (fits.possible()) take(start, size, fits);
+            starts.add(fits, start);
+            new_nodes_ += when.is_constant() ? 0 : when.diagrams().size() - nodes;
+            when -= fits;
+        }
+    }
 
 private:
+    [[nodiscard]] std::int64_t lowest() const { return static_cast<std::int64_t>(full_); }
+
+    std::size_t new_nodes_ = 0;
     std::vector<Cond> taken_;
     std::size_t full_ = 0;  // the slots below are taken in every variant
 };
 
 /// Returns the starts, or nothing if `exclusive` and they do not fit.
-std::optional<std::vector<Fact<std::int64_t>>> try_allocate(const std::vector<Request*>& requests, std::int64_t limit, bool exclusive) {
+std::optional<std::vector<Fact<std::int64_t>>> try_allocate(const std::vector<Request*>& requests, std::int64_t limit,
+                                                            bool exclusive) {
     Slots slots;
     const auto claim = [&](Cond when) { return exclusive ? Cond::always() : when; };
     std::vector<Fact<std::int64_t>> starts;
@@ -61,23 +81,17 @@ std::optional<std::vector<Fact<std::int64_t>>> try_allocate(const std::vector<Re
         const Cond open = sizes.domain();
         if (sizes.empty()) continue;
         // Where the author chose a start for some variants, the others get the same one if it is free there.
-        const bool may_follow = !exclusive && !starts[i].empty() && slots.free(starts[i].front().value, largest(sizes), open).covers(open);
+        const bool may_follow =
+            !exclusive && !starts[i].empty() && slots.free(starts[i].front().value, largest(sizes), open).covers(open);
         if (exclusive && !starts[i].empty()) return {};
-        if (const auto start = may_follow ? starts[i].front().value : slots.first_fit(largest(sizes), claim(open), limit)) {
+        const auto start = may_follow ? starts[i].front().value : slots.first_fit(largest(sizes), claim(open), limit);
+        if (start) {
             starts[i].add(open, *start);
             for (const auto& [when, size] : sizes) slots.take(*start, size, claim(when));
             continue;
         }
         if (exclusive) return {};
-        for (auto [unplaced, size] : sizes) {
-            for (std::int64_t start = slots.lowest(); unplaced.possible(); ++start) {
-                const Cond fits = slots.free(start, size, unplaced);
-                if (!fits.possible()) continue;
-                starts[i].add(fits, start);
-                slots.take(start, size, fits);
-                unplaced -= fits;
-            }
-        }
+        for (const auto& [when, size] : sizes) slots.take_lowest(size, when, starts[i]);
     }
     return starts;
 }

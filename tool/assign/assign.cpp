@@ -9,12 +9,16 @@ namespace {
 /// The numbers that stay the same in all variants are kept below these.
 std::int64_t limit_of(Numbering numbering, Version version, const DeviceLimits& limits) {
     const auto stated = [&](Resource resource) { return limits[static_cast<std::size_t>(resource)]; };
-    const auto available = [&](Resource resource) { return stated(resource).value_or(guaranteed(resource, version, Stage::fragment)); };
+    const auto available = [&](Resource resource) {
+        return stated(resource).value_or(guaranteed(resource, version, Stage::fragment));
+    };
     switch (numbering) {
         case Numbering::location: return 1024;
         case Numbering::texture_unit:
             // OpenGL 2.1 promises only two units, but every desktop driver that runs GLSL has sixteen.
-            return stated(Resource::combined_samplers).value_or(std::max({available(Resource::combined_samplers), available(Resource::samplers), std::int64_t{version.es ? 0 : 16}}));
+            return stated(Resource::combined_samplers)
+                .value_or(std::max({available(Resource::combined_samplers), available(Resource::samplers),
+                                    std::int64_t{version.es ? 0 : 16}}));
         case Numbering::image_unit:
         case Numbering::storage_block: return version.es ? 4 : 8;
         case Numbering::uniform_block: return version.es ? 24 : 36;
@@ -32,7 +36,9 @@ Assignments::Assignments(std::span<const AnalysedStage> stages, const Numbers& n
             if (variable->link_name().starts_with("gl_")) continue;
             const Value location = numbers(variable->layout->location);
             const Value binding = numbers(variable->layout->binding);
-            const auto size = [&](const LeafWeight& weight) { return weigh(*variable->type, variable->when - variable->superseded, numbers, weight); };
+            const auto size = [&](const LeafWeight& weight) {
+                return weigh(*variable->type, variable->when - variable->superseded, numbers, weight);
+            };
             if (variable->storage == Storage::in && stage.text.stage == Stage::vertex) {
                 add(Numbering::attribute, *variable, size(std::mem_fn(&BuiltinType::columns)), location);
             } else if (variable->storage == Storage::out && stage.text.stage == Stage::fragment) {
@@ -42,25 +48,30 @@ Assignments::Assignments(std::span<const AnalysedStage> stages, const Numbers& n
             } else if (variable->storage == Storage::uniform) {
                 if (variable->sized_by_use) keep_location_zero_free();
                 add(Numbering::location, *variable, size(uniform_locations), location);
-                add(Numbering::texture_unit, *variable, size([](const BuiltinType& t) { return t.scalar == Scalar::sampler; }), binding);
-                add(Numbering::image_unit, *variable, size([](const BuiltinType& t) { return t.scalar == Scalar::image; }), binding);
+                add(Numbering::texture_unit, *variable,
+                    size([](const BuiltinType& t) { return t.scalar == Scalar::sampler; }), binding);
+                add(Numbering::image_unit, *variable,
+                    size([](const BuiltinType& t) { return t.scalar == Scalar::image; }), binding);
             }
         }
     }
     for (auto& [numbering, requests] : in_text_order_) {
         // Compatibility profiles draw nothing unless attribute 0 is in use.
         if (numbering == Numbering::attribute) {
-            std::stable_partition(requests.begin(), requests.end(), [](const Request* request) { return !(!request->size.domain()).possible(); });
+            std::stable_partition(requests.begin(), requests.end(),
+                                  [](const Request* request) { return !(!request->size.domain()).possible(); });
         }
         std::int64_t limit = std::numeric_limits<std::int32_t>::max();
-        for (const auto& version : stages.back().text.version) limit = std::min(limit, limit_of(numbering, version.value, limits));
+        for (const auto& version : stages.back().text.version)
+            limit = std::min(limit, limit_of(numbering, version.value, limits));
         allocate(requests, limit);
     }
 }
 
 // Mesa refuses an unsized array at location 0: it works out the last location as 0 + 0 - 1.
 void Assignments::keep_location_zero_free() {
-    const auto [entry, is_new] = requests_.try_emplace({Numbering::location, ""}, Request{{Cond::always(), 1}, {Cond::always(), 0}});
+    const auto [entry, is_new] =
+        requests_.try_emplace({Numbering::location, ""}, Request{{Cond::always(), 1}, {Cond::always(), 0}});
     if (is_new) in_text_order_[Numbering::location].push_back(&entry->second);
 }
 

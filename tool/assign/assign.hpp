@@ -10,7 +10,15 @@
 namespace shv::tool {
 
 /// The separate sets of numbers that a program uses.
-enum class Numbering : std::uint8_t { location, texture_unit, image_unit, uniform_block, storage_block, attribute, output };
+enum class Numbering : std::uint8_t {
+    location,
+    texture_unit,
+    image_unit,
+    uniform_block,
+    storage_block,
+    attribute,
+    output
+};
 
 /// The first number of each variable, by the name that all stages know it by. No number depends on the driver.
 class Assignments {

@@ -63,9 +63,12 @@ private:
         entry.when = masks;
     }
 
-    static auto facts_of(const LocatedEntry& e) { return mix(hash_text(e.name), hash_text(e.type), e.array_size, e.flags, e.location, e.unit); }
+    static auto facts_of(const LocatedEntry& e) {
+        return mix(hash_text(e.name), hash_text(e.type), e.array_size, e.flags, e.location, e.unit);
+    }
     static auto facts_of(const MemberEntry& e) {
-        return mix(hash_text(e.name), hash_text(e.type), e.array_size, e.flags, e.offset, e.array_stride, e.matrix_stride, e.top_level_stride);
+        return mix(hash_text(e.name), hash_text(e.type), e.array_size, e.flags, e.offset, e.array_stride,
+                   e.matrix_stride, e.top_level_stride);
     }
 
     /// Makes one entry of those that say the same, and takes driver macros out of the conditions.
@@ -91,7 +94,8 @@ private:
     }
 
     Entry entry(Cond when, std::string name, const Type& type, std::uint32_t flags) {
-        if (++count_ > limits::interface_entries) throw LimitExceeded("the interface has too many entries", limits::interface_entries);
+        if (++count_ > limits::interface_entries)
+            throw LimitExceeded("the interface has too many entries", limits::interface_entries);
         if (name.ends_with("[0]")) name.resize(name.size() - 3);
         return {when, std::move(name), type.name, type.is_array() ? size_at(type, type.sizes.size() - 1) : 1, flags};
     }
@@ -109,7 +113,8 @@ private:
     }
 
     void uniform(const Variable& variable, Cond when) {
-        Cursors cursors{assignments_.of(Numbering::location, variable), assignments_.of(Numbering::texture_unit, variable),
+        Cursors cursors{assignments_.of(Numbering::location, variable),
+                        assignments_.of(Numbering::texture_unit, variable),
                         assignments_.of(Numbering::image_unit, variable),
                         variable.unit->declarator.has_initializer ? std::uint32_t{pack::has_initializer} : 0};
         if (variable.type->builtin.scalar == Scalar::atomic_counter) {
@@ -120,21 +125,28 @@ private:
 
     void uniform_leaves(const Type& type, std::size_t dimension, const std::string& name, Cond when, Cursors& cursors) {
         if (is_listed_by_element(type, dimension)) {
-            for (std::int64_t i = 0; i < size_at(type, dimension); ++i) uniform_leaves(type, dimension + 1, concat(name, '[', i, ']'), when, cursors);
+            for (std::int64_t i = 0; i < size_at(type, dimension); ++i)
+                uniform_leaves(type, dimension + 1, concat(name, '[', i, ']'), when, cursors);
             return;
         }
         if (type.aggregate != nullptr) {
             for (const Variable* member : type.aggregate->members) {
-                if (member->when.meets(when)) uniform_leaves(*member->type, 0, concat(name, '.', member->name->text), when & member->when, cursors);
+                if (member->when.meets(when))
+                    uniform_leaves(*member->type, 0, concat(name, '.', member->name->text), when & member->when,
+                                   cursors);
             }
             return;
         }
         Numbers64 no_units;
-        Numbers64& units = !type.builtin.is_opaque() ? no_units : type.builtin.scalar == Scalar::sampler ? cursors.texture_unit : cursors.image_unit;
+        Numbers64& units = !type.builtin.is_opaque()                ? no_units
+                           : type.builtin.scalar == Scalar::sampler ? cursors.texture_unit
+                                                                    : cursors.image_unit;
         // The name keeps an inner [0], as in grid[0], which stands for grid[0][0].
         const std::string leaf = type.is_array() ? name + "[0]" : name;
         for_each_number(cursors.location, when, [&](Cond placed, std::int64_t location) {
-            for_each_number(units, placed, [&](Cond here, std::int64_t unit) { result_.uniforms.push_back({entry(here, leaf, type, cursors.flags), location, unit}); });
+            for_each_number(units, placed, [&](Cond here, std::int64_t unit) {
+                result_.uniforms.push_back({entry(here, leaf, type, cursors.flags), location, unit});
+            });
         });
         const auto advance = [count = size_at(type, dimension)](std::int64_t number) { return number + count; };
         cursors.location.update(when, advance);
@@ -146,17 +158,21 @@ private:
         const BlockLayout::Members members = layout.members(*variable.type->aggregate, variable.layout->order, when);
         const bool is_storage = variable.storage == Storage::buffer;
         BlockEntry common;
-        for (const auto& [here, extent] : members.extent.map(std::mem_fn(&Extent::size))) common.sizes.push_back({here, number_or(extent, 0)});
+        for (const auto& [here, extent] : members.extent.map(std::mem_fn(&Extent::size)))
+            common.sizes.push_back({here, number_or(extent, 0)});
         for (const BlockLayout::Member& member : members.members) {
-            const Position position{layout, member.order, member.offset, {member.offset.domain(), Value::of(0)}, is_storage};
-            member_leaves(*member.variable->type, 0, std::string(member.variable->name->text), position, common.members);
+            const Position position{
+                layout, member.order, member.offset, {member.offset.domain(), Value::of(0)}, is_storage};
+            member_leaves(*member.variable->type, 0, std::string(member.variable->name->text), position,
+                          common.members);
         }
         const std::int64_t count = number_or(element_count(*variable.type, numbers_), 1);
         const auto numbering = is_storage ? Numbering::storage_block : Numbering::uniform_block;
         for_each_number(assignments_.of(numbering, variable), when, [&](Cond here, std::int64_t binding) {
             for (std::int64_t i = 0; i < count; ++i) {
                 BlockEntry& element = result_.blocks.emplace_back(common);
-                const std::uint32_t flags = (is_storage ? std::uint32_t{pack::is_storage} : 0) | (variable.layout->binding.present() ? std::uint32_t{pack::is_fixed} : 0);
+                const std::uint32_t flags = (is_storage ? std::uint32_t{pack::is_storage} : 0) |
+                                            (variable.layout->binding.present() ? std::uint32_t{pack::is_fixed} : 0);
                 static_cast<Entry&>(element) = entry(here, element_name(variable, i), *variable.type, flags);
                 if (element_name(variable, i).ends_with("[0]")) element.flags |= pack::is_first_element;
                 element.binding = binding + i;
@@ -183,10 +199,12 @@ private:
         bool lists_first_only;  // as GL does with the outermost arrays of a storage block
     };
 
-    void member_leaves(const Type& type, std::size_t dimension, const std::string& name, const Position& at, std::vector<MemberEntry>& entries) {
+    void member_leaves(const Type& type, std::size_t dimension, const std::string& name, const Position& at,
+                       std::vector<MemberEntry>& entries) {
         const Cond when = at.offset.domain();
-        const Fact<Value> stride = type.is_array() ? at.layout.extent(type, at.order, when, dimension + 1).map(std::mem_fn(&Extent::size))
-                                                   : Fact<Value>(when, Value::of(0));
+        const Fact<Value> stride =
+            type.is_array() ? at.layout.extent(type, at.order, when, dimension + 1).map(std::mem_fn(&Extent::size))
+                            : Fact<Value>(when, Value::of(0));
         if (is_listed_by_element(type, dimension)) {
             Position element{at.layout, at.order, at.offset, at.lists_first_only ? stride : at.top_level_stride, false};
             for (std::int64_t i = 0; i < (at.lists_first_only ? 1 : size_at(type, dimension)); ++i) {
@@ -197,15 +215,18 @@ private:
             for (const BlockLayout::Member& member : at.layout.members(*type.aggregate, at.order, when).members) {
                 Position inner{at.layout, member.order, member.offset, at.top_level_stride, false};
                 inner.offset.fold(at.offset, std::plus());
-                member_leaves(*member.variable->type, 0, concat(name, '.', member.variable->name->text), inner, entries);
+                member_leaves(*member.variable->type, 0, concat(name, '.', member.variable->name->text), inner,
+                              entries);
             }
         } else {
             const bool is_matrix = type.builtin.is_matrix();
-            const std::uint32_t flags = is_matrix && at.order == MatrixOrder::row_major ? std::uint32_t{pack::is_row_major} : 0;
+            const std::uint32_t flags =
+                is_matrix && at.order == MatrixOrder::row_major ? std::uint32_t{pack::is_row_major} : 0;
             for (const auto& [placed, offset] : at.offset) {
                 for (const auto& [here, top_level_stride] : at.top_level_stride.within(placed)) {
-                    entries.push_back({entry(here, type.is_array() ? name + "[0]" : name, type, flags), number_or(offset, 0),
-                                       number_or(stride.front().value, 0), is_matrix ? at.layout.matrix_stride(type.builtin, at.order) : 0,
+                    entries.push_back({entry(here, type.is_array() ? name + "[0]" : name, type, flags),
+                                       number_or(offset, 0), number_or(stride.front().value, 0),
+                                       is_matrix ? at.layout.matrix_stride(type.builtin, at.order) : 0,
                                        number_or(top_level_stride, 0)});
                 }
             }
@@ -221,7 +242,8 @@ private:
 
 }  // namespace
 
-Interface flatten_interface(std::span<const AnalysedStage> stages, const Numbers& numbers, const Assignments& assignments) {
+Interface flatten_interface(std::span<const AnalysedStage> stages, const Numbers& numbers,
+                            const Assignments& assignments) {
     Flattener flattener(numbers, assignments);
     for (const AnalysedStage& stage : stages) {
         for (const Variable* variable : stage.analysis->model.interface) {

@@ -42,6 +42,7 @@ struct Interface {
 };
 
 /// Throws Fatal past the limit on entries.
-Interface flatten_interface(std::span<const AnalysedStage> stages, const Numbers& numbers, const Assignments& assignments);
+Interface flatten_interface(std::span<const AnalysedStage> stages, const Numbers& numbers,
+                            const Assignments& assignments);
 
 }  // namespace shv::tool

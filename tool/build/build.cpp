@@ -8,7 +8,8 @@
 
 namespace shv::tool {
 
-Build::Build(const Project& project, const BuildOptions& options, Workers& workers) : project_(project), workers_(workers) {
+Build::Build(const Project& project, const BuildOptions& options, Workers& workers)
+    : project_(project), workers_(workers) {
     try {
         defines_ = project_macros(project, sources_.names());
     } catch (const Fatal& fatal) {
@@ -17,13 +18,15 @@ Build::Build(const Project& project, const BuildOptions& options, Workers& worke
     }
     const BuildContext context{project, options, sources_, workers, defines_};
     results_.resize(project.programs.size());
-    workers.for_each(results_.size(), [&](std::size_t i) { results_[i] = build_program(project.programs[i], context); });
+    workers.for_each(results_.size(),
+                     [&](std::size_t i) { results_[i] = build_program(project.programs[i], context); });
 
     for (ProgramResult& result : results_) {
         compiles_ += result.compiles;
         for (Diagnostic& diagnostic : result.diagnostics) {
             // Every program runs into a fault in the project's rules.
-            const bool repeats = diagnostic.reach.program.empty() && !diagnostics_.empty() && same_report(diagnostics_.back(), diagnostic);
+            const bool repeats = diagnostic.reach.program.empty() && !diagnostics_.empty() &&
+                                 same_report(diagnostics_.back(), diagnostic);
             if (!repeats) diagnostics_.push_back(std::move(diagnostic));
         }
     }

@@ -40,8 +40,10 @@ Numbers validate(std::span<AnalysedStage> stages, const EffectSpace& space, cons
     std::deque<StageSubject> subjects;
     std::deque<Trial> trials;
     if (options.exhaustive) {
-        const LimitExceeded limit("the program has too many distinct texts to compile them all", court.budget, "raise it with --max-compiles");
-        Trial(court, subjects.emplace_back(compiler, 0, stages.size()), {}, unreported).enumerate(Cond::always(), stages[0].text.error(0, limit.what()));
+        const LimitExceeded limit("the program has too many distinct texts to compile them all", court.budget,
+                                  "raise it with --max-compiles");
+        Trial(court, subjects.emplace_back(compiler, 0, stages.size()), {}, unreported)
+            .enumerate(Cond::always(), stages[0].text.error(0, limit.what()));
     }
     for (std::size_t i = 0; i < stages.size() && !options.exhaustive; ++i) {
         trials.emplace_back(court, subjects.emplace_back(compiler, i, 1), std::move(stages[i].analysis->obligations),
@@ -79,7 +81,8 @@ Diagnostics conclude(BuiltProgram& built, const Court& court, const Numbers& num
     if (court.complete) {
         const Linking linking{built.stages, numbers, *built.space, !failing(faults), off, faults};
         for (const AnalysedStage& stage : built.stages) {
-            for (const Fault& fault : stage.analysis->driver_faults) faults.push_back({fault.when & linking.sound, fault.diagnostic});
+            for (const Fault& fault : stage.analysis->driver_faults)
+                faults.push_back({fault.when & linking.sound, fault.diagnostic});
         }
         check_varyings(linking);
         check_uniforms(linking);
@@ -136,6 +139,13 @@ ProgramResult build_program(const ProgramEntry& entry, const BuildContext& conte
     if (stopped) {
         if (built.space) stopped->reach = whole_program(entry.name, *built.space);
         result.diagnostics.push_back(std::move(*stopped));
+    }
+    // With many programs, what only the checks needed would add up.
+    for (AnalysedStage& stage : built.stages) {
+        if (context.project.programs.size() == 1) break;
+        stage.analysis.reset();
+        stage.text.tokens = std::vector<Token>();
+        stage.text.lines = std::vector<LineStart>();
     }
     result.compiles = court.compiles;
     return result;

@@ -17,8 +17,9 @@ Reach reach_of(Cond masks, const Fault& fault, const std::string& program, const
     constexpr std::size_t terms_in_a_warning = 16;
     const bool use_formula = fault.formula && masks == fault.when && support(masks).count() > readable_effects;
     const bool is_error = fault.diagnostic.severity == Severity::error;
-    Description description = use_formula ? Description{fault.formula()}
-                                          : describe_briefly(masks, space, is_error ? most_described_terms : terms_in_a_warning);
+    Description description =
+        use_formula ? Description{fault.formula()}
+                    : describe_briefly(masks, space, is_error ? most_described_terms : terms_in_a_warning);
     reach.when = std::move(description.text);
     reach.complete = description.complete;
     reach.variants = space.count_variants(masks);
@@ -40,7 +41,8 @@ std::string without_digits(std::string_view name) {
 /// Numbered switches such as LIGHT0 and LIGHT4 come in families, and short names are all close to each other.
 std::string_view likely_meant(std::string_view tested, const std::vector<std::string_view>& macros) {
     const std::string_view meant = closest(tested, macros, 1);
-    const bool is_family = without_digits(tested).starts_with(without_digits(meant)) && tested.find_first_of("0123456789") != std::string_view::npos;
+    const bool is_family = without_digits(tested).starts_with(without_digits(meant)) &&
+                           tested.find_first_of("0123456789") != std::string_view::npos;
     const bool is_extension = tested.size() == meant.size() + 1 && is_digit(meant.empty() ? ' ' : meant.back());
     return meant.size() < 3 || is_family || is_extension ? "" : meant;
 }
@@ -52,13 +54,15 @@ Reach whole_program(const std::string& program, const EffectSpace& space) {
     return {program, "1", {}, total, total};
 }
 
-Diagnostics report_faults(const std::vector<Fault>& faults, bool complete, const std::string& program, const EffectSpace& space) {
+Diagnostics report_faults(const std::vector<Fault>& faults, bool complete, const std::string& program,
+                          const EffectSpace& space) {
     std::vector<Fault> merged;
     Cond failing;
     for (const Fault& fault : faults) {
         if (!fault.when.possible()) continue;
         if (fault.diagnostic.severity == Severity::error) failing |= fault.when;
-        const auto same = std::ranges::find_if(merged, [&](const Fault& f) { return same_report(f.diagnostic, fault.diagnostic); });
+        const auto same =
+            std::ranges::find_if(merged, [&](const Fault& f) { return same_report(f.diagnostic, fault.diagnostic); });
         if (same != merged.end()) {
             same->when |= fault.when;
             same->formula = nullptr;
@@ -66,7 +70,8 @@ Diagnostics report_faults(const std::vector<Fault>& faults, bool complete, const
             merged.push_back(fault);
         } else if (fault.diagnostic.severity == Severity::error) {
             // The last report stands for all further ones, so that no failing variant goes unnamed.
-            if (merged.size() == most_faults) merged.push_back({{}, error_at(fault.diagnostic.place, "there are more errors from here on")});
+            if (merged.size() == most_faults)
+                merged.push_back({{}, error_at(fault.diagnostic.place, "there are more errors from here on")});
             merged.back().when |= fault.when;
         }
     }
@@ -79,7 +84,8 @@ Diagnostics report_faults(const std::vector<Fault>& faults, bool complete, const
             masks &= everywhere;
         } else if (diagnostic.severity == Severity::error) {
             diagnostic.severity = Severity::warning;
-            append(diagnostic.message, "; the variant is not validated for drivers where ", drivers_of(fault.when, space));
+            append(diagnostic.message, "; the variant is not validated for drivers where ",
+                   drivers_of(fault.when, space));
         }
         diagnostic.reach = reach_of(masks, fault, program, space);
         diagnostic.reach.complete &= complete;
@@ -104,15 +110,18 @@ Diagnostics check_effect_use(const Project& project, std::span<const BuiltProgra
             for (const Token& test : stage.text.unknown_tests) {
                 if (!seen.insert(test.name).second) continue;
                 const auto effect = renamed.find(test.name->text);
-                const std::string_view meant = effect != renamed.end() ? effect->second->macros[0] : likely_meant(test.name->text, macros);
+                const std::string_view meant =
+                    effect != renamed.end() ? effect->second->macros[0] : likely_meant(test.name->text, macros);
                 if (meant.empty()) continue;
-                diagnostics.push_back(stage.text.origins.error(test, concat("'", test.name->text, "' is never defined; did you mean '", meant, "'?")));
+                diagnostics.push_back(stage.text.origins.error(
+                    test, concat("'", test.name->text, "' is never defined; did you mean '", meant, "'?")));
                 diagnostics.back().reach = whole_program(program->name, *program->space);
             }
         }
     }
     for (const Effect& effect : project.effects) {
-        if ((read & effect.mask()) == 0) diagnostics.push_back(error_at(effect.place, concat("no program reads effect ", effect.name)));
+        if ((read & effect.mask()) == 0)
+            diagnostics.push_back(error_at(effect.place, concat("no program reads effect ", effect.name)));
     }
     for (Diagnostic& diagnostic : diagnostics) diagnostic.severity = Severity::warning;
     return diagnostics;

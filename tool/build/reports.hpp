@@ -8,7 +8,8 @@ namespace shv::tool {
 
 /// One diagnostic for each distinct fault, with the variants that it is about. A fault that leaves every mask
 /// working on some driver is a warning. `complete` is false if more variants may fail than were found.
-Diagnostics report_faults(const std::vector<Fault>& faults, bool complete, const std::string& program, const EffectSpace& space);
+Diagnostics report_faults(const std::vector<Fault>& faults, bool complete, const std::string& program,
+                          const EffectSpace& space);
 
 Reach whole_program(const std::string& program, const EffectSpace& space);
 

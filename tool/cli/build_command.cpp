@@ -58,7 +58,8 @@ ExitStatus run_build(const BuildCommand& command) {
         BuildOptions options;
         options.exhaustive = command.exhaustive;
         options.max_compiles = command.max_compiles;
-        if (!command.quiet) options.progress = [&](std::size_t planned, std::size_t finished) { bar.add(planned, finished); };
+        if (!command.quiet)
+            options.progress = [&](std::size_t planned, std::size_t finished) { bar.add(planned, finished); };
         Build& build = until_exit<Build>(project, options, workers);
 
         diagnostics = build.diagnostics();
@@ -67,9 +68,11 @@ ExitStatus run_build(const BuildCommand& command) {
         }
         if (!has_errors(diagnostics)) {
             write_outputs(command, build);
-            const auto elapsed = std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
-            summary = concat(project.name, ": ", counted(project.programs.size(), "program"), ", ", counted(build.variants(), "variant"),
-                             ", ", counted(build.compiles(), "compile"), ", ", elapsed.count(), " ms\n");
+            const auto elapsed =
+                std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start);
+            summary = concat(project.name, ": ", counted(project.programs.size(), "program"), ", ",
+                             counted(build.variants(), "variant"), ", ", counted(build.compiles(), "compile"), ", ",
+                             elapsed.count(), " ms\n");
         }
     } catch (const Fatal& fatal) {
         diagnostics.push_back(fatal.diagnostic);

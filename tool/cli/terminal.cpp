@@ -41,7 +41,8 @@ void ProgressBar::add(std::size_t planned, std::size_t done) {
     if (!errors_go_to_terminal()) return;
     constexpr std::size_t width = 30;
     const std::size_t filled = width * done_ / planned_;
-    print(stderr, concat("\r[", std::string(filled, '#'), std::string(width - filled, '.'), "] ", with_commas(done_), " of ", counted(planned_, "compile")));
+    print(stderr, concat("\r[", std::string(filled, '#'), std::string(width - filled, '.'), "] ", with_commas(done_),
+                         " of ", counted(planned_, "compile")));
     shown_ = true;
 }
 

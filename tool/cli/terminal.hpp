@@ -27,7 +27,8 @@ public:
 
 private:
     std::mutex mutex_;
-    std::chrono::steady_clock::time_point next_draw_ = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
+    std::chrono::steady_clock::time_point next_draw_ =
+        std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
     std::size_t planned_ = 0;
     std::size_t done_ = 0;
     bool shown_ = false;

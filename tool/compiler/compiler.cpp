@@ -23,14 +23,16 @@ bool parse(glslang::TShader& shader, const ShaderSource& source) {
     const char* text = source.text.data();
     const int length = static_cast<int>(source.text.size());
     shader.setStringsWithLengths(&text, &length, 1);
-    const auto messages = static_cast<EShMessages>(EShMsgSuppressWarnings | (source.check_all_calls ? EShMsgAST : EShMsgDefault));
+    const auto messages =
+        static_cast<EShMessages>(EShMsgSuppressWarnings | (source.check_all_calls ? EShMsgAST : EShMsgDefault));
     return shader.parse(GetDefaultResources(), source.version.stated ? 110 : source.version.number, false, messages);
 }
 
 }  // namespace
 
 void prepare_compiler(Version version) {
-    compile({Stage::vertex, version, concat("#version ", version.name(), version.compatibility ? " compatibility" : "", '\n')});
+    compile({Stage::vertex, version,
+             concat("#version ", version.name(), version.compatibility ? " compatibility" : "", '\n')});
 }
 
 std::optional<CompileError> compile(const ShaderSource& source) {
@@ -46,7 +48,9 @@ std::optional<CompileError> compile_and_link(std::span<const ShaderSource> sourc
     for (const ShaderSource& source : sources) {
         glslang::TShader& shader = shaders.emplace_back(language_of(source.stage));
         if (!parse(shader, source)) return first_error(shader.getInfoLog(), shaders.size() - 1);
-        if (auto error = source.check_all_calls ? call_without_body(shader.getInfoDebugLog(), shaders.size() - 1) : std::nullopt) return error;
+        if (auto error =
+                source.check_all_calls ? call_without_body(shader.getInfoDebugLog(), shaders.size() - 1) : std::nullopt)
+            return error;
     }
     glslang::TProgram program;
     for (glslang::TShader& shader : shaders) program.addShader(&shader);

@@ -36,7 +36,8 @@ void prepare_compiler(Version version);
 std::optional<CompileError> compile(const ShaderSource& source);
 
 /// With `modules`, also gives each stage as SPIR-V that is fit only for reflection.
-std::optional<CompileError> compile_and_link(std::span<const ShaderSource> sources, std::vector<Spirv>* modules = nullptr);
+std::optional<CompileError> compile_and_link(std::span<const ShaderSource> sources,
+                                             std::vector<Spirv>* modules = nullptr);
 
 std::string compiler_version();
 

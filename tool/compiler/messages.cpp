@@ -33,11 +33,13 @@ void shorten_types(std::string& text) {
         for (const char n : {'2', '3', '4'}) {
             replace_all(text, concat(n, "-component vector of ", scalar), concat(prefix, "vec", n));
             for (const char m : {'2', '3', '4'}) {
-                replace_all(text, concat(n, 'X', m, " matrix of ", scalar), concat(prefix, "mat", n, n == m ? "" : concat('x', m)));
+                replace_all(text, concat(n, 'X', m, " matrix of ", scalar),
+                            concat(prefix, "mat", n, n == m ? "" : concat('x', m)));
             }
         }
     }
-    for (const char* noise : {"' temp ", "' global ", "' const ", "' uniform ", "' smooth in ", "' smooth out ", "' in ", "' out "}) {
+    for (const char* noise :
+         {"' temp ", "' global ", "' const ", "' uniform ", "' smooth in ", "' smooth out ", "' in ", "' out "}) {
         replace_all(text, noise, "'");
     }
     for (const char* precision : {"'highp ", "'mediump ", "'lowp "}) replace_all(text, precision, "'");
@@ -54,9 +56,11 @@ void drop_manglings(std::string& text) {
 std::string reword(std::string_view subject, std::string reason) {
     shorten_types(reason);
     if (reason.starts_with("undeclared identifier")) return concat("'", subject, "' is not declared");
-    if (reason.starts_with("no matching overloaded function")) return concat("no function '", subject, "' takes these arguments");
+    if (reason.starts_with("no matching overloaded function"))
+        return concat("no function '", subject, "' takes these arguments");
     if (reason.starts_with("redefinition")) return concat("'", subject, "' is already declared in this scope");
-    if (reason.starts_with("extension not supported")) return concat("not validated: glslang does not know ", reason.substr(reason.rfind(' ') + 1));
+    if (reason.starts_with("extension not supported"))
+        return concat("not validated: glslang does not know ", reason.substr(reason.rfind(' ') + 1));
     return subject.empty() ? reason : concat("'", subject, "': ", reason);
 }
 
@@ -64,12 +68,14 @@ std::string reword(std::string_view subject, std::string reason) {
 
 CompileError first_error(std::string_view log, std::optional<std::size_t> shader) {
     constexpr std::string_view mark = "ERROR: ";
-    if (const std::size_t start = log.find(mark); start != std::string_view::npos) log.remove_prefix(start + mark.size());
+    if (const std::size_t start = log.find(mark); start != std::string_view::npos)
+        log.remove_prefix(start + mark.size());
     log = log.substr(0, std::min(log.find("\nERROR"), log.find("\nWARNING")));
 
     CompileError error{shader, 0, {}, {}};
     if (log.starts_with("0:")) {
-        log.remove_prefix(static_cast<std::size_t>(std::from_chars(log.data() + 2, log.data() + log.size(), error.line).ptr - log.data()));
+        log.remove_prefix(static_cast<std::size_t>(
+            std::from_chars(log.data() + 2, log.data() + log.size(), error.line).ptr - log.data()));
         const std::size_t open = log.find('\'');
         const std::size_t close = log.find("' :", open);
         if (close != std::string_view::npos) {
@@ -83,7 +89,8 @@ CompileError first_error(std::string_view log, std::optional<std::size_t> shader
     error.message = single_spaced(log);
     shorten_types(error.message);
     drop_manglings(error.message);
-    if (!error.message.empty()) error.message[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(error.message[0])));
+    if (!error.message.empty())
+        error.message[0] = static_cast<char>(std::tolower(static_cast<unsigned char>(error.message[0])));
     return error;
 }
 

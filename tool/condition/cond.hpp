@@ -93,6 +93,8 @@ public:
     void set_legal(Cond legal);
     [[nodiscard]] Cond legal() const { return legal_; }
 
+    [[nodiscard]] std::size_t size() const { return nodes_.size(); }
+
     /// The most cases that one fact may have.
     [[nodiscard]] std::size_t case_limit() const { return case_limit_; }
 
@@ -135,7 +137,8 @@ inline bool Cond::possible() const {
     if (is_constant()) return *this == always();
     using Known = DiagramNode::Known;
     Known& known = node()->known[edge_ & 1];
-    if (known == Known::not_yet) known = diagrams().intersect(*this, diagrams().legal()) ? Known::possible : Known::impossible;
+    if (known == Known::not_yet)
+        known = diagrams().intersect(*this, diagrams().legal()) ? Known::possible : Known::impossible;
     return known == Known::possible;
 }
 

@@ -78,6 +78,12 @@ Variant pick(Cond cond, const Variant& preferred) {
     return variant;
 }
 
+Cond one_path(Cond cond) {
+    if (cond.is_constant()) return cond;
+    const bool on = cond.low() == Cond::never();
+    return on ? choose(cond, Cond::never(), one_path(cond.high())) : choose(cond, one_path(cond.low()), Cond::never());
+}
+
 Cond project_onto(Cond cond, const Variant& kept) {
     Memo memo;
     return project_onto(cond, kept, memo);

@@ -15,6 +15,9 @@ inline Variant support(Cond cond) { return support({&cond, 1}); }
 /// The assignment that satisfies `cond` and departs from `preferred` only where it must. `cond` is not `never`.
 Variant pick(Cond cond, const Variant& preferred = {});
 
+/// A conjunction of variables that implies `cond`, which is not `never`.
+Cond one_path(Cond cond);
+
 /// Whether some setting of the variables outside `kept` satisfies `cond`.
 Cond project_onto(Cond cond, const Variant& kept);
 

@@ -25,10 +25,14 @@ public:
 private:
     static std::string reach(const Reach& reach) {
         constexpr std::size_t longest = 300;
-        if (reach.when == "1") return concat("in program ", reach.program, reach.example.empty() || reach.total == 1 ? "" : ", in every variant");
-        const std::string when = reach.when.size() > longest ? reach.when.substr(0, reach.when.rfind(' ', longest)) + " ..." : reach.when;
-        return concat("in program ", reach.program, reach.complete ? " when " : " at least when ", when, " (", with_commas(reach.variants),
-                      " of ", counted(reach.total, "variant"), "), for example --mask ", reach.example);
+        if (reach.when == "1")
+            return concat("in program ", reach.program,
+                          reach.example.empty() || reach.total == 1 ? "" : ", in every variant");
+        const std::string when =
+            reach.when.size() > longest ? reach.when.substr(0, reach.when.rfind(' ', longest)) + " ..." : reach.when;
+        return concat("in program ", reach.program, reach.complete ? " when " : " at least when ", when, " (",
+                      with_commas(reach.variants), " of ", counted(reach.total, "variant"), "), for example --mask ",
+                      reach.example);
     }
 
     void styled(std::string_view code, std::string_view text) {
@@ -40,7 +44,9 @@ private:
 
     void message(const Place& place, std::string_view kind, std::string_view what) {
         std::string where = place.file;
-        if (place.line != 0) where += format_ == ErrorFormat::msvc ? concat('(', place.line, ',', place.column, ')') : concat(':', place.line, ':', place.column);
+        if (place.line != 0)
+            where += format_ == ErrorFormat::msvc ? concat('(', place.line, ',', place.column, ')')
+                                                  : concat(':', place.line, ':', place.column);
         if (!where.empty()) styled("1", where + ": ");
         styled(kind == "error" ? "1;31" : kind == "warning" ? "1;35" : "1;36", concat(kind, ": "));
         styled(kind == "note" ? "0" : "1", what);
@@ -82,8 +88,13 @@ Json to_json(const Diagnostic& diagnostic) {
     const Reach& reach = diagnostic.reach;
     Json json{{"severity", name_of(diagnostic.severity)}};
     json.update(place_json(diagnostic.place));
-    json.update({{"message", diagnostic.message}, {"program", reach.program}, {"when", reach.when}, {"variants", reach.variants},
-                 {"complete", reach.complete}, {"example", reach.example}, {"notes", Json::array()}});
+    json.update({{"message", diagnostic.message},
+                 {"program", reach.program},
+                 {"when", reach.when},
+                 {"variants", reach.variants},
+                 {"complete", reach.complete},
+                 {"example", reach.example},
+                 {"notes", Json::array()}});
     for (const Note& note : diagnostic.notes) {
         json["notes"].push_back(place_json(note.place));
         json["notes"].back()["message"] = note.message;

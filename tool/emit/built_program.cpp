@@ -31,7 +31,8 @@ void summarise(BuiltProgram& program) {
         constexpr std::size_t readable_terms = 16;
         const auto [known, is_new] = program.descriptions.try_emplace(cond);
         if (!is_new) continue;
-        if (Description description = describe(cond, space, readable_terms); description.complete) known->second = std::move(description.text);
+        if (Description description = describe(cond, space, readable_terms); description.complete)
+            known->second = std::move(description.text);
     }
     for (const auto& stage : program.fragments) {
         for (const TextFragment& fragment : stage) conds.push_back(fragment.when);

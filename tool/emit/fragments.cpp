@@ -14,8 +14,11 @@ public:
         auto line = text_.lines.begin();
         auto edit = edits_.begin();
         for (std::uint32_t at = 0; at <= text_.tokens.size(); ++at) {
-            const auto edits_here = [&](Edit::Kind kind) { return edit != edits_.end() && edit->token == at && edit->kind == kind; };
-            for (; edits_here(Edit::Kind::lines_before); ++edit) fragments_.push_back({edit->when, edit->text, edit->forms, nullptr, 0});
+            const auto edits_here = [&](Edit::Kind kind) {
+                return edit != edits_.end() && edit->token == at && edit->kind == kind;
+            };
+            for (; edits_here(Edit::Kind::lines_before); ++edit)
+                fragments_.push_back({edit->when, edit->text, edit->forms, nullptr, 0});
             for (; line != text_.lines.end() && line->token == at; ++line) start_line(*line);
             if (at == text_.tokens.size()) break;
 
@@ -41,7 +44,8 @@ public:
 private:
     void add(Cond when, std::string_view piece, std::uint32_t forms = pack::every_form) {
         if (!when.possible() || forms == 0) return;
-        if (fragments_.empty() || fragments_.back().when != when || fragments_.back().forms != forms || fragments_.back().file != file_) {
+        if (fragments_.empty() || fragments_.back().when != when || fragments_.back().forms != forms ||
+            fragments_.back().file != file_) {
             fragments_.push_back({when, {}, forms, file_, line_});
             breaks_ = 0;
         }
@@ -107,11 +111,13 @@ std::vector<TextFragment> leave_to_driver(std::vector<TextFragment> fragments, c
             if (drivers == Cond::never()) continue;
             const bool guarded = drivers != Cond::always();
             const auto add = [&, when = masks](std::string text, const TextFragment* like) {
-                result.push_back({when, std::move(text), pack::every_form, like != nullptr ? like->file : nullptr, like != nullptr ? like->line : 0});
+                result.push_back({when, std::move(text), pack::every_form, like != nullptr ? like->file : nullptr,
+                                  like != nullptr ? like->line : 0});
             };
             if (guarded) {
                 const Description test = describe(drivers, space);
-                if (!test.complete) throw LimitExceeded("a test of driver macros has too many terms", most_described_terms);
+                if (!test.complete)
+                    throw LimitExceeded("a test of driver macros has too many terms", most_described_terms);
                 add("\n#if " + test.text, nullptr);
                 if (!run->text.starts_with('\n')) add("\n", &*run);
             }
@@ -121,7 +127,9 @@ std::vector<TextFragment> leave_to_driver(std::vector<TextFragment> fragments, c
             }
             if (!guarded) continue;
             add("\n#endif", nullptr);
-            const bool next_starts_line = end == fragments.end() || (end->text.starts_with('\n') && end->when.covers(masks) && end->forms == pack::every_form);
+            const bool next_starts_line =
+                end == fragments.end() ||
+                (end->text.starts_with('\n') && end->when.covers(masks) && end->forms == pack::every_form);
             if (!next_starts_line) add("\n", &*(end - 1));
         }
         run = end;
@@ -131,7 +139,8 @@ std::vector<TextFragment> leave_to_driver(std::vector<TextFragment> fragments, c
 
 }  // namespace
 
-std::vector<TextFragment> write_fragments(const StageText& text, const std::vector<Edit>& edits, const EffectSpace& space) {
+std::vector<TextFragment> write_fragments(const StageText& text, const std::vector<Edit>& edits,
+                                          const EffectSpace& space) {
     std::vector<TextFragment> fragments = Writer(text, edits).write();
     return space.driver_macros().empty() ? fragments : leave_to_driver(std::move(fragments), space);
 }

@@ -18,6 +18,7 @@ struct TextFragment {
 };
 
 /// Writes a stage's tokens out with the author's lines and indentation, and driver macros back as `#if`.
-std::vector<TextFragment> write_fragments(const StageText& text, const std::vector<Edit>& edits, const EffectSpace& space);
+std::vector<TextFragment> write_fragments(const StageText& text, const std::vector<Edit>& edits,
+                                          const EffectSpace& space);
 
 }  // namespace shv::tool

@@ -11,7 +11,8 @@ namespace {
 constexpr std::array<std::string_view, 6> endings{".vert", ".tesc", ".tese", ".geom", ".frag", ".comp"};
 
 /// Adds the masks that satisfy `when`, with every setting of the `open` bits.
-void add_masks(const pack::Reader& reader, pack::When when, std::uint64_t mask, std::uint64_t open, std::set<std::uint64_t>& masks) {
+void add_masks(const pack::Reader& reader, pack::When when, std::uint64_t mask, std::uint64_t open,
+               std::set<std::uint64_t>& masks) {
     if (when.node == 0 || masks.size() > limits::glsl_files) return;
     if (open == 0) {
         masks.insert(mask);
@@ -28,8 +29,11 @@ std::set<std::uint64_t> all_masks(const pack::Reader& reader, const pack::Progra
     std::set<std::uint64_t> masks;
     add_masks(reader, program.legal, 0, program.mask(), masks);
     if (masks.size() <= limits::glsl_files) return masks;
-    throw Fatal({}, LimitExceeded(concat("program ", reader[program.name], " has too many variants to write them all as files"),
-                                  limits::glsl_files, "list the masks that you need in a file, one on each line, and pass it with --masks").what());
+    throw Fatal(
+        {}, LimitExceeded(concat("program ", reader[program.name], " has too many variants to write them all as files"),
+                          limits::glsl_files,
+                          "list the masks that you need in a file, one on each line, and pass it with --masks")
+                .what());
 }
 
 /// By program.
@@ -62,13 +66,15 @@ Outputs glsl_files(const pack::Reader& reader, const std::optional<fs::path>& ma
             Json variant{{"mask", mask}};
             for (const pack::StageText stage : reader[program.stages]) {
                 std::string text = reader.text(stage, mask);
-                const std::string name = concat(stem, '.', hexadecimal(hash_text(text)), endings[static_cast<std::size_t>(stage.stage)]);
+                const std::string name =
+                    concat(stem, '.', hexadecimal(hash_text(text)), endings[static_cast<std::size_t>(stage.stage)]);
                 variant[std::string(pack::name_of(stage.stage))] = name;
                 if (written.insert(name).second) outputs.push_back({glsl_folder(reader) / name, std::move(text), {}});
             }
             variants.push_back(std::move(variant));
         }
-        index["programs"].push_back({{"name", reader[program.name]}, {"effect_bits", program.mask()}, {"variants", std::move(variants)}});
+        index["programs"].push_back(
+            {{"name", reader[program.name]}, {"effect_bits", program.mask()}, {"variants", std::move(variants)}});
     }
     outputs.push_back({glsl_folder(reader) / "index.json", to_text(index), R"("generator": "shadervariants")"});
     return outputs;

@@ -14,17 +14,27 @@ namespace {
 
 std::string namespace_of(const pack::Reader& reader) { return Identifiers{"main"}.add(reader[reader.header().name]); }
 
-std::string banner() { return concat("/* ", generated_mark, ". Edits here are lost at the next build. */\n#pragma once\n\n"); }
+std::string banner() {
+    return concat("/* ", generated_mark, ". Edits here are lost at the next build. */\n#pragma once\n\n");
+}
 
 /// The runtime's name for what a uniform of this type is set with.
 std::string value_type(std::string_view glsl) {
     const BuiltinType type = builtin_type(glsl).value_or(BuiltinType{Scalar::sampler});
     if (type.is_opaque()) return "int_";
-    const std::string_view scalar = type.scalar == Scalar::boolean ? "b" : type.scalar == Scalar::integer ? "i"
-                                  : type.scalar == Scalar::unsigned_integer ? "u" : type.bytes == 8 ? "d" : "";
-    if (type.is_matrix()) return concat(scalar, "mat", int{type.columns}, type.rows == type.columns ? "" : concat('x', int{type.rows}));
+    const std::string_view scalar = type.scalar == Scalar::boolean            ? "b"
+                                    : type.scalar == Scalar::integer          ? "i"
+                                    : type.scalar == Scalar::unsigned_integer ? "u"
+                                    : type.bytes == 8                         ? "d"
+                                                                              : "";
+    if (type.is_matrix())
+        return concat(scalar, "mat", int{type.columns}, type.rows == type.columns ? "" : concat('x', int{type.rows}));
     if (type.rows > 1) return concat(scalar, "vec", int{type.rows});
-    return scalar == "b" ? "bool_" : scalar == "i" ? "int_" : scalar == "u" ? "uint_" : scalar == "d" ? "double_" : "float_";
+    return scalar == "b"   ? "bool_"
+           : scalar == "i" ? "int_"
+           : scalar == "u" ? "uint_"
+           : scalar == "d" ? "double_"
+                           : "float_";
 }
 
 /// The handles of one uniform, as a tree of structs and arrays like the uniform itself.
@@ -60,7 +70,9 @@ struct Handle {
 
     /// False if one program has a struct where another has an array or a plain value.
     [[nodiscard]] bool is_regular() const {
-        if (static_cast<int>(!fields.empty()) + static_cast<int>(!elements.empty()) + static_cast<int>(!types.empty()) > 1) return false;
+        if (static_cast<int>(!fields.empty()) + static_cast<int>(!elements.empty()) + static_cast<int>(!types.empty()) >
+            1)
+            return false;
         if (!elements.empty()) return element_shape().is_regular();
         return std::ranges::all_of(fields, [](const auto& field) { return field.second.is_regular(); });
     }
@@ -79,13 +91,15 @@ public:
 
     std::string write() {
         for (const auto& [name, handle] : root_.fields) declare(name, handle);
-        return concat(structs_.empty() ? "" : concat("namespace structs_ {\n", structs_, "}  // namespace structs_\n"), variables_);
+        return concat(structs_.empty() ? "" : concat("namespace structs_ {\n", structs_, "}  // namespace structs_\n"),
+                      variables_);
     }
 
 private:
     void declare(const std::string& name, const Handle& handle) {
         if (handle.is_regular()) {
-            append(variables_, "inline constexpr ", type_of(handle), ' ', names_.add(name), value_of(handle, &handle), ";\n");
+            append(variables_, "inline constexpr ", type_of(handle), ' ', names_.add(name), value_of(handle, &handle),
+                   ";\n");
             return;
         }
         if (!handle.types.empty()) declare(name, {{}, {}, handle.types, handle.index, handle.is_array});
@@ -94,11 +108,15 @@ private:
     }
 
     std::string type_of(const Handle& shape) {
-        if (!shape.types.empty()) return concat(shape.is_array ? "::shv::UniformArray<" : "::shv::Uniform<", join(shape.types, ", "), ">");
-        if (!shape.elements.empty()) return concat("::std::array<", type_of(shape.element_shape()), ", ", shape.elements.rbegin()->first + 1, ">");
+        if (!shape.types.empty())
+            return concat(shape.is_array ? "::shv::UniformArray<" : "::shv::Uniform<", join(shape.types, ", "), ">");
+        if (!shape.elements.empty())
+            return concat("::std::array<", type_of(shape.element_shape()), ", ", shape.elements.rbegin()->first + 1,
+                          ">");
         std::string body;
         Identifiers members;
-        for (const auto& [name, field] : shape.fields) append(body, "    ", type_of(field), ' ', members.add(name), ";\n");
+        for (const auto& [name, field] : shape.fields)
+            append(body, "    ", type_of(field), ' ', members.add(name), ";\n");
         const std::string name = concat("Struct", struct_count_++, '_');
         append(structs_, "struct ", name, " {\n", body, "};\n");
         return "structs_::" + name;
@@ -112,10 +130,12 @@ private:
     [[nodiscard]] std::string value_of(const Handle& shape, const Handle* handle) const {
         if (!shape.types.empty()) return handle == nullptr ? "{}" : concat("{{", handle->index, "U}}");
         std::vector<std::string> parts;
-        for (const auto& [name, field] : shape.fields) parts.push_back(value_of(field, part(handle, &Handle::fields, name)));
+        for (const auto& [name, field] : shape.fields)
+            parts.push_back(value_of(field, part(handle, &Handle::fields, name)));
         if (shape.elements.empty()) return concat('{', join(parts, ", "), '}');
         const Handle element = shape.element_shape();
-        for (std::size_t i = 0; i <= shape.elements.rbegin()->first; ++i) parts.push_back(value_of(element, part(handle, &Handle::elements, i)));
+        for (std::size_t i = 0; i <= shape.elements.rbegin()->first; ++i)
+            parts.push_back(value_of(element, part(handle, &Handle::elements, i)));
         return concat("{{", join(parts, ", "), "}}");
     }
 
@@ -139,7 +159,8 @@ std::string cpp_effects(const pack::Reader& reader) {
         } else {
             std::vector<std::string> values;
             for (const pack::EffectValue value : reader[effect.values]) values.push_back(c_string(reader[value.text]));
-            append(text, "inline constexpr ::shv::Choice<", values.size(), "> ", name, '{', effect.bit, ", {", join(values, ", "), "}};\n");
+            append(text, "inline constexpr ::shv::Choice<", values.size(), "> ", name, '{', effect.bit, ", {",
+                   join(values, ", "), "}};\n");
         }
         text += "#endif\n";
     }
@@ -155,7 +176,8 @@ std::string cpp_names(const pack::Reader& reader, std::string_view scope, pack::
     }
     std::string text = concat("namespace ", scope, " {\n");
     Identifiers names;
-    for (const std::string_view name : all) append(text, "inline constexpr ::std::string_view ", names.add(name), " = ", c_string(name), ";\n");
+    for (const std::string_view name : all)
+        append(text, "inline constexpr ::std::string_view ", names.add(name), " = ", c_string(name), ";\n");
     return concat(text, "}  // namespace ", scope, "\n\n");
 }
 
@@ -163,38 +185,46 @@ std::string cpp_names(const pack::Reader& reader, std::string_view scope, pack::
 
 std::string cpp_header(const pack::Reader& reader) {
     const std::string name = namespace_of(reader);
-    std::string text = concat(banner(), "#include <shv/shv.hpp>\n\nnamespace ", name, " {\n\n",
-                              "/// The embedded pack, which ", reader[reader.header().name], ".shvpack.cpp defines.\n",
-                              "::shv::Bytes pack();\n\n",
-                              "inline constexpr ::std::uint32_t interface_id = ", reader.header().interface_id, "U;\n\n",
-                              cpp_effects(reader), "\nnamespace programs {\n");
+    std::string text =
+        concat(banner(), "#include <shv/shv.hpp>\n\nnamespace ", name, " {\n\n", "/// The embedded pack, which ",
+               reader[reader.header().name], ".shvpack.cpp defines.\n", "::shv::Bytes pack();\n\n",
+               "inline constexpr ::std::uint32_t interface_id = ", reader.header().interface_id, "U;\n\n",
+               cpp_effects(reader), "\nnamespace programs {\n");
     Identifiers programs;
     for (std::uint32_t i = 0; i < reader.all<pack::Program>().size(); ++i) {
-        append(text, "inline constexpr ::shv::Program ", programs.add(reader[reader.all<pack::Program>()[i].name]), '{', i, "U, ::", name, "::interface_id};\n");
+        append(text, "inline constexpr ::shv::Program ", programs.add(reader[reader.all<pack::Program>()[i].name]), '{',
+               i, "U, ::", name, "::interface_id};\n");
     }
-    append(text, "}  // namespace programs\n\nnamespace uniforms {\n", UniformHandles(reader).write(), "}  // namespace uniforms\n\n",
-           cpp_names(reader, "blocks", &pack::Program::blocks), cpp_names(reader, "attributes", &pack::Program::attributes), "}  // namespace ", name, '\n');
+    append(text, "}  // namespace programs\n\nnamespace uniforms {\n", UniformHandles(reader).write(),
+           "}  // namespace uniforms\n\n", cpp_names(reader, "blocks", &pack::Program::blocks),
+           cpp_names(reader, "attributes", &pack::Program::attributes), "}  // namespace ", name, '\n');
     return text;
 }
 
 std::string c_header(const pack::Reader& reader) {
     const std::string prefix = namespace_of(reader) + '_';
     Identifiers names{prefix + "pack"};
-    std::string text = concat(banner(), "#include <shv/shv.h>\n\n/* The embedded pack, which ", reader[reader.header().name],
-                              ".shvpack.cpp defines. */\nSHV_API shv_bytes ", prefix, "pack(void);\n\n");
-    const auto define = [&](std::string_view name, const std::string& value) { append(text, "#define ", names.add(concat(prefix, name)), ' ', value, '\n'); };
+    std::string text =
+        concat(banner(), "#include <shv/shv.h>\n\n/* The embedded pack, which ", reader[reader.header().name],
+               ".shvpack.cpp defines. */\nSHV_API shv_bytes ", prefix, "pack(void);\n\n");
+    const auto define = [&](std::string_view name, const std::string& value) {
+        append(text, "#define ", names.add(concat(prefix, name)), ' ', value, '\n');
+    };
     for (const pack::Effect effect : reader.all<pack::Effect>()) {
         const std::string_view name = reader[effect.name];
         const auto shifted = [&](std::uint32_t value) { return concat("((shv_mask)", value, " << ", effect.bit, ')'); };
         define(effect.values.count == 0 ? std::string(name) : concat(name, "_bits"), shifted((1U << effect.width) - 1));
-        for (std::uint32_t i = 0; i < effect.values.count; ++i) define(concat(name, '_', reader[reader[effect.values][i].text]), shifted(i));
+        for (std::uint32_t i = 0; i < effect.values.count; ++i)
+            define(concat(name, '_', reader[reader[effect.values][i].text]), shifted(i));
     }
     text += '\n';
     for (std::uint32_t i = 0; i < reader.all<pack::Program>().size(); ++i) {
-        define(concat("program_", reader[reader.all<pack::Program>()[i].name]), concat("SHV_PROGRAM(", i, "U, ", reader.header().interface_id, "U)"));
+        define(concat("program_", reader[reader.all<pack::Program>()[i].name]),
+               concat("SHV_PROGRAM(", i, "U, ", reader.header().interface_id, "U)"));
     }
     text += '\n';
-    for (std::uint32_t i = 0; i < reader.all<pack::UniformName>().size(); ++i) define(concat("uniform_", reader.uniform_name(i)), concat("SHV_UNIFORM(", i, "U)"));
+    for (std::uint32_t i = 0; i < reader.all<pack::UniformName>().size(); ++i)
+        define(concat("uniform_", reader.uniform_name(i)), concat("SHV_UNIFORM(", i, "U)"));
     return text;
 }
 
@@ -203,14 +233,17 @@ std::string embedding_source(const pack::Reader& reader, std::string_view bytes)
     constexpr std::size_t row = 4096;
     const std::string name = namespace_of(reader);
     const std::string_view file = reader[reader.header().name];
-    std::string text = concat("/* ", generated_mark, ". Edits here are lost at the next build. */\n#include \"", file, ".h\"\n#include \"", file, ".hpp\"\n\n",
-                              "#include <algorithm>\n#include <vector>\n\n",
-                              "static_assert(", name, "::interface_id == ", reader.header().interface_id, "U, \"the header is from another build\");\n\n",
-                              "static const char* const shv_rows[] = {\n");
+    std::string text =
+        concat("/* ", generated_mark, ". Edits here are lost at the next build. */\n#include \"", file,
+               ".h\"\n#include \"", file, ".hpp\"\n\n", "#include <algorithm>\n#include <vector>\n\n", "static_assert(",
+               name, "::interface_id == ", reader.header().interface_id,
+               "U, \"the header is from another build\");\n\n", "static const char* const shv_rows[] = {\n");
     for (std::size_t at = 0; at < bytes.size(); at += row) append(text, c_string(bytes.substr(at, row)), ",\n");
-    append(text, "};\n\n::shv::Bytes ", name, "::pack() {\n    static const auto bytes = [] {\n        ::std::vector<char> joined(", bytes.size(), ");\n",
+    append(text, "};\n\n::shv::Bytes ", name,
+           "::pack() {\n    static const auto bytes = [] {\n        ::std::vector<char> joined(", bytes.size(), ");\n",
            "        for (::std::size_t at = 0; at < joined.size(); at += ", row, ") {\n",
-           "            ::std::copy_n(shv_rows[at / ", row, "], ::std::min<::std::size_t>(", row, ", joined.size() - at), joined.data() + at);\n",
+           "            ::std::copy_n(shv_rows[at / ", row, "], ::std::min<::std::size_t>(", row,
+           ", joined.size() - at), joined.data() + at);\n",
            "        }\n        return joined;\n    }();\n    return ::std::as_bytes(::std::span(bytes));\n}\n\n",
            "shv_bytes ", name, "_pack(void) { return {", name, "::pack().data(), ", name, "::pack().size()}; }\n");
     return text;

@@ -13,10 +13,12 @@ bool is_reserved(std::string_view name) {
         "alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class "
         "compl concept const consteval constexpr constinit const_cast continue co_await co_return co_yield decltype "
         "default delete do double dynamic_cast else enum explicit export extern false float for friend goto if inline "
-        "int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register "
+        "int long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public "
+        "register "
         "reinterpret_cast requires restrict return short signed sizeof static static_assert static_cast struct switch "
         "template this thread_local throw true try typedef typeid typename typeof union unsigned using virtual void "
-        "volatile wchar_t while xor xor_eq NULL EOF errno assert linux unix stdin stdout stderr shv std", ' ');
+        "volatile wchar_t while xor xor_eq NULL EOF errno assert linux unix stdin stdout stderr shv std",
+        ' ');
     static const std::set<std::string_view> sorted(words.begin(), words.end());
     return sorted.contains(name);
 }
@@ -28,7 +30,7 @@ std::string Identifiers::add(std::string_view wanted) {
     for (const char c : wanted) {
         if (c != ']') name += is_word_part(c) ? c : '_';
     }
-    if (name.empty() || is_digit(name[0])) name.insert(0, "_");
+    if (name.empty() || is_digit(name[0])) name.insert(name.begin(), '_');
     while (is_reserved(name) || !taken_.insert(name).second) name += '_';
     return name;
 }

@@ -57,14 +57,16 @@ struct Needs {
 Needs needs_of(const AnalysedStage& stage) {
     const Model& model = stage.analysis->model;
     const bool doubles_layout = std::ranges::any_of(model.interface, [](const Variable* v) {
-        return v->storage == Storage::uniform && !v->is_block() && !v->specifier().layout.empty() && !v->layout->location.present();
+        return v->storage == Storage::uniform && !v->is_block() && !v->specifier().layout.empty() &&
+               !v->layout->location.present();
     });
     const Fact<Version> version = stage.text.version.map([](Version v) { return v.stated ? v : Version(); });
     Needs needs;
     needs.location = version.map([&](Version v) -> std::uint32_t {
         if (v.at_least(430, 310)) return 0;
         if (v.es) return v.number == 300 ? es_310 : impossible;
-        return uniform_location | (v.number < 330 ? attribute_location : 0U) | (v.number < 420 && doubles_layout ? pack_420 : 0U);
+        return uniform_location | (v.number < 330 ? attribute_location : 0U) |
+               (v.number < 420 && doubles_layout ? pack_420 : 0U);
     });
     needs.binding = version.map([](Version v) -> std::uint32_t {
         if (v.at_least(420, 310)) return 0;
@@ -93,7 +95,8 @@ public:
         guard(needs_.location.within(used_.first), "SHV_LOCATION", "location", with_locations);
         guard(needs_.binding.within(used_.second), "SHV_BINDING", "binding", with_bindings);
         for (std::uint32_t at = 0; at < text_.version_count; ++at) {
-            const Cond when = text_.tokens[at].when & needs_.location.where([](std::uint32_t n) { return n == es_310; });
+            const Cond when =
+                text_.tokens[at].when & needs_.location.where([](std::uint32_t n) { return n == es_310; });
             if (when.possible()) edits_.push_back({at, Edit::Kind::replace, when, "#version 310 es", with_locations});
         }
         std::ranges::stable_sort(edits_, {}, [](const Edit& edit) { return std::pair(edit.token, edit.kind); });
@@ -104,7 +107,9 @@ private:
     /// Puts `text` ahead of the variable's declaration.
     void qualify(const Variable& variable, Cond when, std::string text, std::uint32_t forms = pack::every_form) {
         const std::uint32_t comma = variable.unit->declarator.comma;
-        if (when.possible()) edits_.push_back({comma != no_token ? variable.token : variable.specifier().first, Edit::Kind::before, when, std::move(text), forms});
+        if (when.possible())
+            edits_.push_back({comma != no_token ? variable.token : variable.specifier().first, Edit::Kind::before, when,
+                              std::move(text), forms});
     }
 
     /// `uniform vec4 a, b;` becomes two declarations, since a qualifier would give both the same number.
@@ -121,20 +126,25 @@ private:
         std::string name(variable.type->name);
         if (name.empty()) {
             const auto& all = stage_.analysis->model.interface;
-            name = concat("shv_struct_", (*std::ranges::find(all, &specifier, [](const Variable* v) { return v->unit->specifier; }))->link_name());
+            name = concat("shv_struct_", (*std::ranges::find(all, &specifier, [](const Variable* v) {
+                                             return v->unit->specifier;
+                                         }))->link_name());
             Cond& named = named_structs_[&specifier];
-            if ((when - named).possible()) edits_.push_back({specifier.end - 1, Edit::Kind::before, when - named, name + ' ', forms});
+            if ((when - named).possible())
+                edits_.push_back({specifier.end - 1, Edit::Kind::before, when - named, name + ' ', forms});
             named |= when;
         }
         qualify(variable, when, name + ' ', forms);
     }
 
-    void number(const Variable& variable, const Fact<std::int64_t>& numbers, const Fact<std::uint32_t>& needs, bool is_location) {
+    void number(const Variable& variable, const Fact<std::int64_t>& numbers, const Fact<std::uint32_t>& needs,
+                bool is_location) {
         const std::string_view key = is_location ? "location" : "binding";
         for (const auto& [able, need] : needs.within(variable.when)) {
             for (const auto& [when, number] : numbers.within(need == impossible ? Cond::never() : able)) {
                 if (need == 0 || need == es_310) {
-                    qualify(variable, when, concat("layout(", key, " = ", number, ") "), need == 0 ? pack::every_form : with_locations);
+                    qualify(variable, when, concat("layout(", key, " = ", number, ") "),
+                            need == 0 ? pack::every_form : with_locations);
                 } else {
                     qualify(variable, when, concat(is_location ? "SHV_LOCATION(" : "SHV_BINDING(", number, ") "));
                     (is_location ? used_.first : used_.second) |= when;
@@ -149,7 +159,8 @@ private:
         if (!variable.is_block() && !variable.layout->location.present()) {
             number(variable, assignments_.of(Numbering::location, variable), needs_.location, true);
         }
-        if (const auto numbering = Assignments::binding_of(variable); numbering && !variable.layout->binding.present()) {
+        if (const auto numbering = Assignments::binding_of(variable);
+            numbering && !variable.layout->binding.present()) {
             number(variable, assignments_.of(*numbering, variable), needs_.binding, false);
         }
         if (edits_.size() == before) return;
@@ -173,10 +184,13 @@ private:
         const auto& all = stage_.analysis->model.interface;
         Cond shared;
         for (const Variable* other : all) {
-            if (other->storage == Storage::out && other->name != variable.name && !other->link_name().starts_with("gl_")) shared |= other->when;
+            if (other->storage == Storage::out && other->name != variable.name &&
+                !other->link_name().starts_with("gl_"))
+                shared |= other->when;
         }
         const bool can_take_layout = variable.specifier().layout.empty();
-        shared &= variable.when & text_.version.where([&](Version v) { return !v.es && v.number >= (can_take_layout ? 330 : 420); });
+        shared &= variable.when &
+                  text_.version.where([&](Version v) { return !v.es && v.number >= (can_take_layout ? 330 : 420); });
         if (variable.layout->location.present()) return;
         for (const auto& [when, location] : assignments_.of(Numbering::output, variable).within(shared)) {
             qualify(variable, when, concat("layout(location = ", location, ") "));
@@ -215,7 +229,8 @@ private:
 
 void add_requirements(const Fact<std::uint32_t>& needs, Form form, std::vector<FormRequirement>& requirements) {
     for (const auto& [when, need] : needs) {
-        if ((need & impossible) == 0) requirements.push_back({when, form, (need & es_310) != 0 ? 310U : 0U, join(extensions_for(need), " ")});
+        if ((need & impossible) == 0)
+            requirements.push_back({when, form, (need & es_310) != 0 ? 310U : 0U, join(extensions_for(need), " ")});
     }
 }
 

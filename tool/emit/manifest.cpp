@@ -13,7 +13,8 @@ using Descriptions = std::unordered_map<std::uint32_t, std::string_view>;
 class InterfaceJson {
 public:
     InterfaceJson(const pack::Reader& reader, std::uint64_t mask) : reader_(reader), mask_(mask) {}
-    InterfaceJson(const pack::Reader& reader, const Descriptions& descriptions) : reader_(reader), descriptions_(&descriptions) {}
+    InterfaceJson(const pack::Reader& reader, const Descriptions& descriptions)
+        : reader_(reader), descriptions_(&descriptions) {}
 
     void add_to(Json& json, const pack::Program& program) const {
         json["uniforms"] = list(program.uniforms);
@@ -60,7 +61,8 @@ private:
     void describe(const pack::Uniform& uniform, Json& json) const {
         describe_value(reader_.uniform_name(uniform.name), uniform, json);
         json["location"] = static_cast<std::int32_t>(uniform.location);
-        if (uniform.unit != pack::none) json[reader_[uniform.type] == "atomic_uint" ? "binding" : "unit"] = uniform.unit;
+        if (uniform.unit != pack::none)
+            json[reader_[uniform.type] == "atomic_uint" ? "binding" : "unit"] = uniform.unit;
     }
 
     void describe(const pack::Port& port, Json& json) const {
@@ -106,7 +108,8 @@ Json effect_json(const Effect& effect) {
 
 }  // namespace
 
-std::string manifest_json(const Project& project, std::span<const BuiltProgram* const> programs, const WrittenPack& written, const pack::Reader& reader) {
+std::string manifest_json(const Project& project, std::span<const BuiltProgram* const> programs,
+                          const WrittenPack& written, const pack::Reader& reader) {
     Json json{{"generator", "shadervariants"},
               {"format", 1},
               {"name", project.name},
@@ -117,12 +120,17 @@ std::string manifest_json(const Project& project, std::span<const BuiltProgram* 
               {"programs", Json::array()},
               {"nodes", Json::array({false, true})}};
     for (const Effect& effect : project.effects) json["effects"].push_back(effect_json(effect));
-    for (const pack::Rule rule : reader.all<pack::Rule>()) json["rules"].push_back({{"when", reader[rule.text]}, {"node", rule.holds.node}});
+    for (const pack::Rule rule : reader.all<pack::Rule>())
+        json["rules"].push_back({{"when", reader[rule.text]}, {"node", rule.holds.node}});
     for (std::uint32_t i = 0; i < programs.size(); ++i) {
         const pack::Program program = reader.all<pack::Program>()[i];
-        Json entry{{"name", reader[program.name]}, {"stages", Json::array()}, {"effects", Json::array()},
-                   {"variants", programs[i]->variants}, {"legal", program.legal.node}};
-        for (const pack::StageText stage : reader[program.stages]) entry["stages"].push_back(pack::name_of(stage.stage));
+        Json entry{{"name", reader[program.name]},
+                   {"stages", Json::array()},
+                   {"effects", Json::array()},
+                   {"variants", programs[i]->variants},
+                   {"legal", program.legal.node}};
+        for (const pack::StageText stage : reader[program.stages])
+            entry["stages"].push_back(pack::name_of(stage.stage));
         for (const Effect& effect : project.effects) {
             if ((effect.mask() & program.mask()) != 0) entry["effects"].push_back(effect.name);
         }
@@ -130,7 +138,8 @@ std::string manifest_json(const Project& project, std::span<const BuiltProgram* 
         json["programs"].push_back(std::move(entry));
     }
     Json& nodes = json["nodes"];
-    for (const pack::Node node : reader.all<pack::Node>()) nodes.push_back(Json::array_t{node.bit, node.off.node, node.on.node});
+    for (const pack::Node node : reader.all<pack::Node>())
+        nodes.push_back(Json::array_t{node.bit, node.off.node, node.on.node});
     return to_text(json);
 }
 

@@ -6,7 +6,8 @@
 
 namespace shv::tool {
 
-std::string manifest_json(const Project& project, std::span<const BuiltProgram* const> programs, const WrittenPack& written, const pack::Reader& reader);
+std::string manifest_json(const Project& project, std::span<const BuiltProgram* const> programs,
+                          const WrittenPack& written, const pack::Reader& reader);
 
 std::string variant_json(const pack::Reader& reader, const pack::Program& program, std::uint64_t mask);
 

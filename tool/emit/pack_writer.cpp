@@ -58,7 +58,8 @@ private:
 
     pack::String string(std::string_view text) {
         Table<char>& bytes = table<char>();
-        const auto [known, is_new] = strings_.try_emplace(hash_text(text), pack::String{word(std::ssize(bytes)), word(std::ssize(text))});
+        const auto [known, is_new] =
+            strings_.try_emplace(hash_text(text), pack::String{word(std::ssize(bytes)), word(std::ssize(text))});
         if (is_new) {
             bytes.insert(bytes.end(), text.begin(), text.end());
         } else if (std::string_view(bytes.data() + known->second.offset, known->second.size) != text) {
@@ -72,7 +73,8 @@ private:
         if (cond.is_constant()) return {cond == Cond::always() ? 1U : 0U};
         if (const auto known = nodes_by_id_.find(cond.id()); known != nodes_by_id_.end()) return known->second;
         const pack::Node node{cond.variable(), when(cond.low()), when(cond.high())};
-        const auto [shared, is_new] = nodes_.try_emplace({node.bit, node.off.node, node.on.node}, pack::When{word(std::ssize(table<pack::Node>()) + 2)});
+        const auto [shared, is_new] = nodes_.try_emplace({node.bit, node.off.node, node.on.node},
+                                                         pack::When{word(std::ssize(table<pack::Node>()) + 2)});
         if (is_new) add(node);
         return nodes_by_id_[cond.id()] = shared->second;
     }
@@ -90,10 +92,12 @@ private:
     void add_effects(const Project& project) {
         for (const Effect& effect : project.effects) {
             std::vector<std::string> values;
-            for (std::size_t i = 0; i < effect.values.size() && !effect.is_switch; ++i) values.push_back(effect.value_name(i));
+            for (std::size_t i = 0; i < effect.values.size() && !effect.is_switch; ++i)
+                values.push_back(effect.value_name(i));
             interface_ = mix(interface_, hash_text(effect.name), effect.bit, hash_text(join(values, "\n")));
-            add(pack::Effect{string(effect.name), effect.bit, effect.width,
-                             add_all(values, [&](const std::string& value) { return pack::EffectValue{string(value)}; })});
+            add(pack::Effect{
+                string(effect.name), effect.bit, effect.width,
+                add_all(values, [&](const std::string& value) { return pack::EffectValue{string(value)}; })});
         }
     }
 
@@ -109,33 +113,48 @@ private:
     }
 
     pack::Block block(const BlockEntry& entry) {
-        return {when(entry.when), string(entry.name), word(entry.binding), entry.flags,
-                add_all(entry.sizes, [&](const Case<std::int64_t>& size) { return pack::BlockSize{when(size.when), word(size.value)}; }),
+        return {when(entry.when),
+                string(entry.name),
+                word(entry.binding),
+                entry.flags,
+                add_all(entry.sizes,
+                        [&](const Case<std::int64_t>& size) {
+                            return pack::BlockSize{when(size.when), word(size.value)};
+                        }),
                 add_all(entry.members, [&](const MemberEntry& m) {
-                    return pack::Member{when(m.when), string(m.name), string(m.type), word(m.array_size), word(m.offset),
-                                        word(m.array_stride), word(m.matrix_stride), word(m.top_level_stride), m.flags};
+                    return pack::Member{when(m.when),          string(m.name),           string(m.type),
+                                        word(m.array_size),    word(m.offset),           word(m.array_stride),
+                                        word(m.matrix_stride), word(m.top_level_stride), m.flags};
                 })};
     }
 
     void add_program(const BuiltProgram& program) {
         interface_ = mix(interface_, hash_text(program.name), 1);
         const auto port = [&](const LocatedEntry& e) {
-            return pack::Port{when(e.when), string(e.name), string(e.type), word(e.array_size), word(e.location), e.flags};
+            return pack::Port{when(e.when),       string(e.name),   string(e.type),
+                              word(e.array_size), word(e.location), e.flags};
         };
         std::size_t stage = 0;
         add(pack::Program{
             string(program.name), std::bit_cast<std::array<std::uint32_t, 2>>(program.effect_bits), when(program.legal),
-            add_all(program.fragments, [&](const std::vector<TextFragment>& fragments) {
-                return pack::StageText{program.stages[stage++].text.stage, add_all(fragments, [&](const TextFragment& f) {
-                    return pack::Fragment{when(f.when), string(f.text), f.forms, file(f.file), f.line};
-                })};
-            }),
-            add_all(program.requirements, [&](const FormRequirement& r) {
-                return pack::Requirement{when(r.when), r.form, r.es_version, string(r.extensions)};
-            }),
-            add_all(program.interface.uniforms, [&](const LocatedEntry& e) {
-                return pack::Uniform{when(e.when), uniform_names_.at(e.name), string(e.type), word(e.array_size), word(e.location), word(e.unit), e.flags};
-            }),
+            add_all(program.fragments,
+                    [&](const std::vector<TextFragment>& fragments) {
+                        return pack::StageText{
+                            program.stages[stage++].text.stage, add_all(fragments, [&](const TextFragment& f) {
+                                return pack::Fragment{when(f.when), string(f.text), f.forms, file(f.file), f.line};
+                            })};
+                    }),
+            add_all(program.requirements,
+                    [&](const FormRequirement& r) {
+                        return pack::Requirement{when(r.when), r.form, r.es_version, string(r.extensions)};
+                    }),
+            add_all(program.interface.uniforms,
+                    [&](const LocatedEntry& e) {
+                        return pack::Uniform{when(e.when),     uniform_names_.at(e.name),
+                                             string(e.type),   word(e.array_size),
+                                             word(e.location), word(e.unit),
+                                             e.flags};
+                    }),
             add_all(program.interface.blocks, [&](const BlockEntry& e) { return block(e); }),
             add_all(program.interface.attributes, port), add_all(program.interface.outputs, port)});
     }
@@ -145,7 +164,8 @@ private:
         std::size_t section = 0;
         const auto append_table = [&](const auto& records) {
             header.counts[section++] = word(std::ssize(records));
-            if (!records.empty()) bytes.append(reinterpret_cast<const char*>(records.data()), std::span(records).size_bytes());
+            if (!records.empty())
+                bytes.append(reinterpret_cast<const char*>(records.data()), std::span(records).size_bytes());
         };
         std::apply([&](const auto&... tables) { (append_table(tables), ...); }, tables_);
         std::memcpy(bytes.data(), &header, sizeof header);

@@ -20,7 +20,9 @@ public:
 #ifdef _WIN32
     explicit FolderLock(const fs::path&) {}
 #else
-    explicit FolderLock(const fs::path& folder) : descriptor_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) { flock(descriptor_, LOCK_EX); }
+    explicit FolderLock(const fs::path& folder) : descriptor_(open(folder.c_str(), O_RDONLY | O_CLOEXEC)) {
+        flock(descriptor_, LOCK_EX);
+    }
     FolderLock(const FolderLock&) = delete;
     FolderLock& operator=(const FolderLock&) = delete;
     ~FolderLock() { close(descriptor_); }
@@ -30,15 +32,20 @@ private:
 #endif
 };
 
-fs::path temporary_for(const fs::path& path) { return path.parent_path() / concat('.', path.filename().string(), ".shv-new"); }
+fs::path temporary_for(const fs::path& path) {
+    return path.parent_path() / concat('.', path.filename().string(), ".shv-new");
+}
 
 bool is_up_to_date(const fs::path& path, const OutputFile& output) {
     if (!fs::exists(path)) return false;
-    if (!fs::is_regular_file(path)) throw Fatal(whole_file(path.string()), "cannot write this file: something else has its name");
+    if (!fs::is_regular_file(path))
+        throw Fatal(whole_file(path.string()), "cannot write this file: something else has its name");
     const std::string old = read_file(path, ~std::size_t{0});
     constexpr std::size_t near_the_start = 200;
     if (!old.empty() && !contains(std::string_view(old).substr(0, near_the_start), output.mark)) {
-        throw Fatal(whole_file(path.string()), "this file was not made by shadervariants, so it is not overwritten; choose another folder with -o");
+        throw Fatal(
+            whole_file(path.string()),
+            "this file was not made by shadervariants, so it is not overwritten; choose another folder with -o");
     }
     return old == output.bytes;
 }
@@ -48,7 +55,8 @@ void write_temporary(const fs::path& path, std::string_view bytes) {
     const bool written = file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
     const int write_error = errno;
     if (file == nullptr || std::fclose(file) != 0 || !written) {
-        throw fs::filesystem_error("write", path, std::error_code(written ? errno : write_error, std::generic_category()));
+        throw fs::filesystem_error("write", path,
+                                   std::error_code(written ? errno : write_error, std::generic_category()));
     }
 }
 

@@ -20,12 +20,14 @@ Fact<Version> Linking::newest_version(std::span<const AnalysedStage> stages) {
     return newest;
 }
 
-Fault* Linking::fault(LinkRule rule, std::size_t stage, std::uint32_t token, Cond when, std::string message, std::optional<Other> other) const {
+Fault* Linking::fault(LinkRule rule, std::size_t stage, std::uint32_t token, Cond when, std::string message,
+                      std::optional<Other> other) const {
     if (!applies(rule) || !when.meets(sound)) return nullptr;
     Diagnostic diagnostic = stages[stage].text.error(token, std::move(message));
     if (other) {
         const StageText& text = stages[other->stage].text;
-        diagnostic.notes.push_back({text.origins.place(text.token_at(other->token)), concat("the other one, in the ", pack::name_of(text.stage), " stage")});
+        diagnostic.notes.push_back({text.origins.place(text.token_at(other->token)),
+                                    concat("the other one, in the ", pack::name_of(text.stage), " stage")});
     }
     return &faults.emplace_back(Fault{when & sound, std::move(diagnostic)});
 }

@@ -39,7 +39,9 @@ struct Linking {
     std::vector<Fault>& faults;
 
     [[nodiscard]] bool applies(LinkRule rule) const { return !off[static_cast<std::size_t>(rule)]; }
-    [[nodiscard]] const std::vector<Variable*>& interface(std::size_t stage) const { return stages[stage].analysis->model.interface; }
+    [[nodiscard]] const std::vector<Variable*>& interface(std::size_t stage) const {
+        return stages[stage].analysis->model.interface;
+    }
 
     /// Where the newest version among the stages satisfies `test`: drivers link by that one.
     template <class Test>
@@ -53,7 +55,8 @@ struct Linking {
         std::uint32_t token;
     };
     /// Returns the fault, or null if there is none.
-    Fault* fault(LinkRule rule, std::size_t stage, std::uint32_t token, Cond when, std::string message, std::optional<Other> other = {}) const;
+    Fault* fault(LinkRule rule, std::size_t stage, std::uint32_t token, Cond when, std::string message,
+                 std::optional<Other> other = {}) const;
 };
 
 /// Needs no numbers, so it can run before the probes.

@@ -19,7 +19,8 @@ struct Share {
 Cond exceeds(std::vector<Share> shares, std::int64_t limit, Cond within) {
     std::int64_t to_come = 0;
     for (const Share& share : shares) to_come += share.amount;
-    std::ranges::stable_sort(shares, std::greater(), [](const Share& s) { return std::pair(s.when == Cond::always(), s.amount); });
+    std::ranges::stable_sort(shares, std::greater(),
+                             [](const Share& s) { return std::pair(s.when == Cond::always(), s.amount); });
     Cond over;
     Fact<std::int64_t> sums(to_come > limit ? within : Cond::never(), 0);
     for (const Share& share : shares) {
@@ -79,10 +80,13 @@ public:
             if (!live.possible() || variable->link_name().starts_with("gl_")) continue;
             const auto add = [&](Resource resource, const LeafWeight& weight, std::size_t first_size = 0) {
                 for (const auto& [when, amount] : weigh(*variable->type, live, linking_.numbers, weight, first_size)) {
-                    if (amount.known() && amount.number > 0) shares[resource].push_back({when, amount.number, index, variable->token});
+                    if (amount.known() && amount.number > 0)
+                        shares[resource].push_back({when, amount.number, index, variable->token});
                 }
             };
-            const auto components = [](const BuiltinType& t) { return t.is_opaque() ? 0 : t.rows * t.columns * (t.bytes == 8 ? 2 : 1); };
+            const auto components = [](const BuiltinType& t) {
+                return t.is_opaque() ? 0 : t.rows * t.columns * (t.bytes == 8 ? 2 : 1);
+            };
             if (variable->storage == Storage::in && stage == Stage::vertex) {
                 add(Resource::attributes, varying_locations);
             } else if (variable->storage == Storage::in) {
@@ -91,11 +95,13 @@ public:
                 add(Resource::samplers, [](const BuiltinType& t) { return t.scalar == Scalar::sampler; });
                 add(Resource::uniforms, components);
             } else if (variable->storage == Storage::uniform) {
-                shares[Resource::blocks].push_back({live, element_count(*variable->type, linking_.numbers).number, index, variable->token});
+                shares[Resource::blocks].push_back(
+                    {live, element_count(*variable->type, linking_.numbers).number, index, variable->token});
                 check_block_size(index, *variable, live);
             }
         }
-        for (const auto& [resource, list] : shares) check(resource, list, stage, concat("the ", pack::name_of(stage), " stage"));
+        for (const auto& [resource, list] : shares)
+            check(resource, list, stage, concat("the ", pack::name_of(stage), " stage"));
         const std::vector<Share>& samplers = shares[Resource::samplers];
         if (!samplers.empty()) ++sampling_stages_;
         all_samplers_.insert(all_samplers_.end(), samplers.begin(), samplers.end());
@@ -115,35 +121,47 @@ private:
     void check_block_size(std::size_t index, const Variable& block, Cond live) {
         const BlockLayout layout(*block.layout, linking_.numbers);
         const std::int64_t limit = limit_of(Resource::block_size).value_or(guaranteed(Resource::block_size, {}, {}));
-        const Cond over = layout.members(*block.type->aggregate, block.layout->order, live).extent.where(
-            [&](const Extent& extent) { return extent.size.known() && extent.size.number > limit; });
-        report(Resource::block_size, {over, 0, index, block.token}, limit, concat("block ", block.link_name()), versions_.front().value);
+        const Cond over =
+            layout.members(*block.type->aggregate, block.layout->order, live).extent.where([&](const Extent& extent) {
+                return extent.size.known() && extent.size.number > limit;
+            });
+        report(Resource::block_size, {over, 0, index, block.token}, limit, concat("block ", block.link_name()),
+               versions_.front().value);
     }
 
     void check(Resource resource, const std::vector<Share>& list, Stage stage, const std::string& user) {
         const std::int64_t scale = resource == Resource::varyings || resource == Resource::uniforms ? 4 : 1;
         const std::vector<Share> shares = merged(list);
         for (const auto& [when, version] : versions_) {
-            const std::int64_t limit = std::min(limit_of(resource).value_or(guaranteed(resource, version, stage)), std::int64_t{1} << 40);
+            const std::int64_t limit =
+                std::min(limit_of(resource).value_or(guaranteed(resource, version, stage)), std::int64_t{1} << 40);
             const Cond over = exceeds(shares, limit * scale, when);
             if (!over.possible()) continue;
-            const auto last = std::find_if(list.rbegin(), list.rend(), [&](const Share& share) { return share.when.meets(over); });
+            const auto last =
+                std::find_if(list.rbegin(), list.rend(), [&](const Share& share) { return share.when.meets(over); });
             Fault* fault = report(resource, {over, 0, last->stage, last->token}, limit, user, version);
-            const bool masks_only = std::ranges::all_of(shares, [](const Share& s) { return on_some_driver(s.when) == s.when; });
+            const bool masks_only =
+                std::ranges::all_of(shares, [](const Share& s) { return on_some_driver(s.when) == s.when; });
             if (fault != nullptr && fault->when == over && masks_only && on_some_driver(when) == when) {
-                fault->formula = [shares, most = limit * scale, within = when, &space = linking_.space] { return sum_formula(shares, most, within, space); };
+                fault->formula = [shares, most = limit * scale, within = when, &space = linking_.space] {
+                    return sum_formula(shares, most, within, space);
+                };
             }
         }
     }
 
-    Fault* report(Resource resource, const Share& excess, std::int64_t limit, const std::string& user, Version version) {
+    Fault* report(Resource resource, const Share& excess, std::int64_t limit, const std::string& user,
+                  Version version) {
         constexpr std::array<std::string_view, resource_names.size()> nouns{
             "samplers", "samplers", "vec4s of varyings", "attributes", "vec4s of uniforms", "uniform blocks", "bytes"};
         const auto index = static_cast<std::size_t>(resource);
-        const std::string source = limit_of(resource) ? concat("the most that [limits] ", resource_names[index], " allows")
-                                                      : concat("the most that GLSL ", version.name(), " guarantees; set [limits] ", resource_names[index], " to what your devices have");
+        const std::string source = limit_of(resource)
+                                       ? concat("the most that [limits] ", resource_names[index], " allows")
+                                       : concat("the most that GLSL ", version.name(), " guarantees; set [limits] ",
+                                                resource_names[index], " to what your devices have");
         Fault* fault = linking_.fault(LinkRule::limits, excess.stage, excess.token, excess.when,
-                                      concat(user, " uses more than ", with_commas(static_cast<std::uint64_t>(limit)), ' ', nouns[index], ", ", source));
+                                      concat(user, " uses more than ", with_commas(static_cast<std::uint64_t>(limit)),
+                                             ' ', nouns[index], ", ", source));
         if (fault != nullptr && !limit_of(resource)) fault->diagnostic.severity = Severity::warning;
         return fault;
     }

@@ -19,13 +19,16 @@ std::string home_of(const Global& global) {
     return global.block == nullptr ? "outside any block" : concat("in block ", global.block->link_name());
 }
 
-void fault(const Linking& linking, LinkRule rule, const Global& earlier, const Global& later, Cond when, const std::string& message) {
-    linking.fault(rule, later.stage, later.variable->token, when, concat("'", later.variable->name->text, "' ", message),
+void fault(const Linking& linking, LinkRule rule, const Global& earlier, const Global& later, Cond when,
+           const std::string& message) {
+    linking.fault(rule, later.stage, later.variable->token, when,
+                  concat("'", later.variable->name->text, "' ", message),
                   Linking::Other{earlier.stage, earlier.variable->token});
 }
 
 bool states_precision(const Variable& variable) {
-    return std::ranges::any_of(variable.specifier().qualifiers, [](const Name* word) { return is_precision(word->text); });
+    return std::ranges::any_of(variable.specifier().qualifiers,
+                               [](const Name* word) { return is_precision(word->text); });
 }
 
 void compare_member_precisions(const Linking& linking, const Global& earlier, const Global& later, Cond both) {
@@ -36,7 +39,8 @@ void compare_member_precisions(const Linking& linking, const Global& earlier, co
         const Global a{earlier.stage, left[pair.left], nullptr, pair.when};
         const Global b{later.stage, right[pair.right], nullptr, pair.when};
         const bool differ = a.variable->precision != b.variable->precision;
-        const bool differ_as_written = states_precision(*a.variable) != states_precision(*b.variable) || (differ && states_precision(*a.variable));
+        const bool differ_as_written =
+            states_precision(*a.variable) != states_precision(*b.variable) || (differ && states_precision(*a.variable));
         const Cond matters = linking.where_version([&](Version v) { return v.es ? differ : differ_as_written; });
         fault(linking, LinkRule::member_precision, a, b, pair.when & matters, "has different precisions in two stages");
         compare_member_precisions(linking, a, b, pair.when);
@@ -47,12 +51,14 @@ void compare_namesakes(const Linking& linking, const Global& earlier, const Glob
     const Cond both = earlier.when & later.when;
     if (earlier.stage == later.stage || !both.possible()) return;
     if (home_of(earlier) != home_of(later)) {
-        fault(linking, LinkRule::uniform_names, earlier, later, both, concat("is ", home_of(later), " here but ", home_of(earlier), " in another stage"));
+        fault(linking, LinkRule::uniform_names, earlier, later, both,
+              concat("is ", home_of(later), " here but ", home_of(earlier), " in another stage"));
     } else if (later.block == nullptr) {
         const std::string here = spell_type(*later.variable->type, linking.numbers);
         const std::string there = spell_type(*earlier.variable->type, linking.numbers);
         if ((earlier.variable->sized_by_use || later.variable->sized_by_use) && here != there) {
-            fault(linking, LinkRule::implicit_sizes, earlier, later, both - earlier.variable->superseded - later.variable->superseded,
+            fault(linking, LinkRule::implicit_sizes, earlier, later,
+                  both - earlier.variable->superseded - later.variable->superseded,
                   concat("comes out as ", here, " here but as ", there, " in another stage; give it a size"));
         }
         compare_member_precisions(linking, earlier, later, both);
@@ -84,7 +90,9 @@ void add_claims(const Linking& linking, const Global& global, Value start, std::
     start = linking.numbers(start);
     if (!start.known()) return;
     for (const auto& [when, count] : weigh(*global.variable->type, global.when, linking.numbers, uniform_locations)) {
-        if (count.known()) claims.push_back({{global.stage, global.variable, nullptr, when}, start.number, start.number + count.number});
+        if (count.known())
+            claims.push_back(
+                {{global.stage, global.variable, nullptr, when}, start.number, start.number + count.number});
     }
 }
 
@@ -106,20 +114,24 @@ void check_uniforms(const Linking& linking) {
                 const Global global{stage, variable, nullptr, variable->when};
                 add(global);
                 add_claims(linking, global, variable->layout->location, locations);
-                if (variable->type->builtin.scalar == Scalar::sampler) add_claims(linking, global, variable->layout->binding, units);
+                if (variable->type->builtin.scalar == Scalar::sampler)
+                    add_claims(linking, global, variable->layout->binding, units);
             } else if (variable->name == nullptr) {
-                for (const Variable* member : variable->type->aggregate->members) add({stage, member, variable, member->when & variable->when});
+                for (const Variable* member : variable->type->aggregate->members)
+                    add({stage, member, variable, member->when & variable->when});
             }
         }
     }
     find_overlaps(std::move(locations), [&](const Global& a, const Global& b, std::int64_t at) {
-        fault(linking, LinkRule::uniform_locations, a, b, a.when & b.when, concat("overlaps '", a.variable->name->text, "' at location ", at));
+        fault(linking, LinkRule::uniform_locations, a, b, a.when & b.when,
+              concat("overlaps '", a.variable->name->text, "' at location ", at));
     });
     // This links, but then every draw fails.
     find_overlaps(std::move(units), [&](const Global& a, const Global& b, std::int64_t at) {
         if (a.variable->type->name == b.variable->type->name) return;
         fault(linking, LinkRule::sampler_units, a, b, a.when & b.when & a.variable->reached & b.variable->reached,
-              concat("shares texture unit ", at, " with '", a.variable->name->text, "', which is another type of sampler"));
+              concat("shares texture unit ", at, " with '", a.variable->name->text,
+                     "', which is another type of sampler"));
     });
 }
 

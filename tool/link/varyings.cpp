@@ -17,14 +17,17 @@ std::string_view interpolation(const Variable& variable, bool es) {
 class Boundary {
 public:
     Boundary(const Linking& linking, std::size_t consumer)
-        : linking_(linking), producer_(consumer - 1), consumer_(consumer),
+        : linking_(linking),
+          producer_(consumer - 1),
+          consumer_(consumer),
           invariant_all_(pragma_invariant_all(linking.stages[producer_].text)) {
         for (const Variable* output : linking.interface(producer_)) {
             if (output->storage != Storage::out) continue;
             by_name_.emplace(output->link_name(), output);
             if (output->layout->location.present()) located_.push_back(output);
             if (!output->is_block() || output->name != nullptr) continue;
-            for (const Variable* member : output->type->aggregate->members) loose_members_[member->name->text] |= member->when & output->when;
+            for (const Variable* member : output->type->aggregate->members)
+                loose_members_[member->name->text] |= member->when & output->when;
         }
     }
 
@@ -35,7 +38,8 @@ public:
         for (auto at = first; at != last; ++at) {
             const Variable& output = *at->second;
             // A location on either side replaces matching by name.
-            const bool by_name = output.is_block() == input.is_block() && !is_located && (input.is_block() || !output.layout->location.present());
+            const bool by_name = output.is_block() == input.is_block() && !is_located &&
+                                 (input.is_block() || !output.layout->location.present());
             if (by_name) produced |= compare(output, input);
         }
         for (const Variable* output : located_) {
@@ -56,7 +60,8 @@ private:
     static Cond pragma_invariant_all(const StageText& text) {
         Cond when;
         for (const Token& token : text.tokens) {
-            if (token.kind() == TokenKind::directive && contains(token.name->text, "STDGL invariant")) when |= token.when;
+            if (token.kind() == TokenKind::directive && contains(token.name->text, "STDGL invariant"))
+                when |= token.when;
         }
         return when;
     }
@@ -64,12 +69,16 @@ private:
     /// Stages that see whole primitives have an array with one element for each vertex.
     [[nodiscard]] std::size_t vertex_dimensions(const Variable& variable, std::size_t index) const {
         const Stage stage = linking_.stages[index].text.stage;
-        const bool arrayed = stage == Stage::tess_control || (variable.storage == Storage::in && stage != Stage::fragment);
+        const bool arrayed =
+            stage == Stage::tess_control || (variable.storage == Storage::in && stage != Stage::fragment);
         return arrayed && variable.type->is_array() && !variable.specifier().has("patch") ? 1 : 0;
     }
 
-    void fault(LinkRule rule, const Variable& output, const Variable& input, Cond when, const std::string& message) const {
-        linking_.fault(rule, consumer_, input.token, when, concat("'", input.name != nullptr ? input.name->text : input.link_name(), "' ", message), Linking::Other{producer_, output.token});
+    void fault(LinkRule rule, const Variable& output, const Variable& input, Cond when,
+               const std::string& message) const {
+        linking_.fault(rule, consumer_, input.token, when,
+                       concat("'", input.name != nullptr ? input.name->text : input.link_name(), "' ", message),
+                       Linking::Other{producer_, output.token});
     }
 
     /// Such a block is matched member by member, by location.
@@ -85,18 +94,24 @@ private:
         const Cond both = output.when & input.when;
         const Value start = linking_.numbers(output.layout->location);
         const Value wanted = linking_.numbers(input.layout->location);
-        const bool same_component = linking_.numbers(output.layout->component).number == linking_.numbers(input.layout->component).number;
+        const bool same_component =
+            linking_.numbers(output.layout->component).number == linking_.numbers(input.layout->component).number;
         if (!both.possible() || !start.known() || !wanted.known() || !same_component) return Cond::never();
         if (start != wanted) {
-            const Fact<Value> slots = weigh(*output.type, both, linking_.numbers, varying_locations, vertex_dimensions(output, producer_));
-            const Cond inside = slots.where([&](Value n) { return start.number < wanted.number && wanted.number < start.number + n.number; });
-            fault(LinkRule::varying_locations, output, input, inside, concat("has a location in the middle of output '", output.link_name(), "'"));
+            const Fact<Value> slots =
+                weigh(*output.type, both, linking_.numbers, varying_locations, vertex_dimensions(output, producer_));
+            const Cond inside = slots.where(
+                [&](Value n) { return start.number < wanted.number && wanted.number < start.number + n.number; });
+            fault(LinkRule::varying_locations, output, input, inside,
+                  concat("has a location in the middle of output '", output.link_name(), "'"));
             return inside;
         }
         const std::string written = spell_type(*output.type, linking_.numbers, vertex_dimensions(output, producer_));
         const std::string read = spell_type(*input.type, linking_.numbers, vertex_dimensions(input, consumer_));
-        if (written != read && (output.type->aggregate == nullptr || input.type->aggregate == nullptr) && !output.is_block() && !input.is_block()) {
-            fault(LinkRule::varying_locations, output, input, both, concat("is a ", read, ", but the output at its location is a ", written));
+        if (written != read && (output.type->aggregate == nullptr || input.type->aggregate == nullptr) &&
+            !output.is_block() && !input.is_block()) {
+            fault(LinkRule::varying_locations, output, input, both,
+                  concat("is a ", read, ", but the output at its location is a ", written));
         }
         return compare(output, input);
     }
@@ -123,14 +138,18 @@ private:
         }
         compare_interpolation(output, input, both);
 
-        const Cond invariant = output.invariant | (invariant_all_ & linking_.where_version([](Version v) { return v.at_least(120, 100); }));
+        const Cond invariant =
+            output.invariant |
+            (invariant_all_ & linking_.where_version([](Version v) { return v.at_least(120, 100); }));
         const Cond differs = both & ((invariant - input.invariant) | (input.invariant - invariant));
         if (differs.possible()) {
-            fault(LinkRule::invariance, output, input, differs & linking_.where_version([](Version v) { return !v.at_least(420, 300); }),
+            fault(LinkRule::invariance, output, input,
+                  differs & linking_.where_version([](Version v) { return !v.at_least(420, 300); }),
                   "must be invariant in both stages or in neither");
         }
         if (const Cond unwritten = (both & input.reached) - output.reached; unwritten.possible()) {
-            fault(LinkRule::unwritten_varying, output, input, unwritten & linking_.where_version([](Version v) { return !v.es && v.number <= 120; }),
+            fault(LinkRule::unwritten_varying, output, input,
+                  unwritten & linking_.where_version([](Version v) { return !v.es && v.number <= 120; }),
                   "is read, but the stage before never writes it");
         }
         return both;
@@ -151,18 +170,21 @@ void check_builtins(const Linking& linking) {
     const Analysis& vertex = *linking.stages[0].analysis;
     const auto position = vertex.builtins_used.find("gl_Position");
     const Cond positioned = position == vertex.builtins_used.end() ? Cond::never() : position->second;
-    linking.fault(LinkRule::position, 0, no_token, linking.where_version([](Version v) { return !v.at_least(140, 100); }) - positioned,
+    linking.fault(LinkRule::position, 0, no_token,
+                  linking.where_version([](Version v) { return !v.at_least(140, 100); }) - positioned,
                   "the vertex stage never writes gl_Position");
 
     const auto& invariant_inputs = linking.stages[last].analysis->invariant_builtins;
-    for (const auto& [input, output] : {std::pair("gl_FragCoord", "gl_Position"), std::pair("gl_PointCoord", "gl_PointSize")}) {
+    for (const auto& [input, output] :
+         {std::pair("gl_FragCoord", "gl_Position"), std::pair("gl_PointCoord", "gl_PointSize")}) {
         if (!invariant_inputs.contains(input)) continue;
         Cond lacking = linking.where_version([](Version v) { return v.number == 100; });
         if (vertex.invariant_builtins.contains(output)) {
             for (const auto& statement : vertex.invariant_builtins.at(output)) lacking -= statement.when;
         }
         for (const auto& [when, token] : invariant_inputs.at(input)) {
-            linking.fault(LinkRule::invariance, last, token, when & lacking, concat(input, " can be invariant only if ", output, " is"));
+            linking.fault(LinkRule::invariance, last, token, when & lacking,
+                          concat(input, " can be invariant only if ", output, " is"));
         }
     }
 }

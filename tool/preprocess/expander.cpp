@@ -20,7 +20,8 @@ void fork(const Token& name, Cond by, Expander::Input& input) {
 void consume(Expander::Input& input, std::size_t length, Cond when) {
     const auto end = input.tokens.begin() + static_cast<std::ptrdiff_t>(length);
     std::for_each(input.tokens.begin(), end, [&](Token& token) { token.when -= when; });
-    input.tokens.erase(std::remove_if(input.tokens.begin(), end, [](const Token& t) { return !t.when.possible(); }), end);
+    input.tokens.erase(std::remove_if(input.tokens.begin(), end, [](const Token& t) { return !t.when.possible(); }),
+                       end);
 }
 
 /// The position of the next token that some variant of `when` sees, from `at` on.
@@ -45,7 +46,9 @@ std::size_t group_end(const std::vector<Lexeme>& body, std::size_t open) {
 
 /// Whether the parameter at this place of the body stands for its argument as written, unexpanded.
 bool is_spelled(const Macro& macro, std::size_t at) {
-    const auto is = [&](std::size_t i, std::string_view text) { return i < macro.body.size() && macro.body[i].name->is(text); };
+    const auto is = [&](std::size_t i, std::string_view text) {
+        return i < macro.body.size() && macro.body[i].name->is(text);
+    };
     return macro.uses_spelling && (is(at + 1, "##") || is(at - 1, "##") || is(at - 1, "#"));
 }
 
@@ -53,7 +56,8 @@ bool is_spelled(const Macro& macro, std::size_t at) {
 std::optional<Cond> uneven_spelling(const Macro& macro, const std::vector<std::vector<Token>>& arguments, Cond when) {
     for (std::size_t at = 0; macro.uses_spelling && at < macro.body.size(); ++at) {
         const bool is_optional = macro.variadic && macro.body[at].name->is("__VA_OPT__");
-        const int parameter = is_optional ? static_cast<int>(arguments.size()) - 1 : macro.parameter(macro.body[at].name);
+        const int parameter =
+            is_optional ? static_cast<int>(arguments.size()) - 1 : macro.parameter(macro.body[at].name);
         if (parameter < 0 || !(is_optional || is_spelled(macro, at))) continue;
         for (const Token& token : arguments[static_cast<std::size_t>(parameter)]) {
             if (!token.when.covers(when)) return token.when;
@@ -124,7 +128,8 @@ void Expander::expand_defined(const Token& keyword, Input& input, Tokens& output
     const MacroTable::Definitions* definitions = macros_.find(operand->name);
     if (definitions == nullptr) text_.unknown_tests.push_back(*operand);
     const Cond defined = definitions == nullptr ? Cond::never() : definitions->where(std::identity());
-    for (const auto& [when, yes] : truth(keyword.when, defined)) output.push_back({yes ? one_ : zero_, when, keyword.origin});
+    for (const auto& [when, yes] : truth(keyword.when, defined))
+        output.push_back({yes ? one_ : zero_, when, keyword.origin});
     consume(input, length, keyword.when);
 }
 
@@ -152,7 +157,8 @@ void Expander::expand_name(const Token& name, const Macro& macro, Input& input, 
     input.tokens.insert(input.tokens.begin(), replacement.begin(), replacement.end());
 }
 
-std::optional<Expander::Call> Expander::collect_call(const Token& name, const Macro& macro, Input& input, Tokens& output) {
+std::optional<Expander::Call> Expander::collect_call(const Token& name, const Macro& macro, Input& input,
+                                                     Tokens& output) {
     auto at = next_token(input, 0, name.when, Lookahead::for_parenthesis);
     if (at && !input.tokens[*at].when.covers(name.when)) {
         fork(name, input.tokens[*at].when, input);
@@ -167,8 +173,8 @@ std::optional<Expander::Call> Expander::collect_call(const Token& name, const Ma
     while ((at = next_token(input, *at + 1, name.when, Lookahead::for_arguments))) {
         spend(1);
         const Token token = only_in(input.tokens[*at], input.tokens[*at].when & name.when);
-        const bool separates = open.size() == 1 && token.is(",") &&
-                               !(macro.variadic && call.arguments.size() == macro.parameters.size());
+        const bool separates =
+            open.size() == 1 && token.is(",") && !(macro.variadic && call.arguments.size() == macro.parameters.size());
         // All variants of the call must agree on its brackets and on the commas between arguments.
         const bool escapes = (token.is("(") || token.is(")") || token.is(",")) && !open.back().covers(token.when);
         if (escapes || ((separates || token.is(")")) && !token.when.covers(open.back()))) {
@@ -208,7 +214,8 @@ bool Expander::check_call(const Token& name, const Macro& macro, Call& call) {
 }
 
 Expander::Tokens Expander::substitute(const Token& name, const Macro& macro, const Call& call, bool is_condition) {
-    const std::uint32_t context = text_.origins.enter_macro(macro.name, macro.origin ? &*macro.origin : nullptr, name.origin);
+    const std::uint32_t context =
+        text_.origins.enter_macro(macro.name, macro.origin ? &*macro.origin : nullptr, name.origin);
     const std::uint32_t hidden = hide(call.hidden, macro.name);
     std::vector<std::optional<Tokens>> expanded(call.arguments.size());
     const auto argument_at = [&](std::size_t at, std::size_t parameter) -> const Tokens& {

@@ -11,7 +11,8 @@ std::optional<std::string> parse_parameters(std::span<const Lexeme>& line, Names
     const auto next_is = [&](std::string_view text) { return at < line.size() && line[at].name->is(text); };
     for (bool more = !next_is(")"); more; at += more ? 1 : 0) {
         macro.variadic = next_is("...");
-        if (at == line.size() || !(macro.variadic || line[at].name->is_identifier())) return "expected a parameter name";
+        if (at == line.size() || !(macro.variadic || line[at].name->is_identifier()))
+            return "expected a parameter name";
         const Name* parameter = macro.variadic ? names.intern("__VA_ARGS__") : line[at].name;
         if (macro.parameter(parameter) >= 0) return concat("parameter '", parameter->text, "' is listed twice");
         macro.parameters.push_back(parameter);
@@ -32,8 +33,9 @@ int Macro::parameter(const Name* candidate) const {
 
 bool Macro::same_as(const Macro& other) const {
     return takes_arguments == other.takes_arguments && parameters == other.parameters &&
-           std::ranges::equal(body, other.body,
-                              [](const Lexeme& a, const Lexeme& b) { return a.name == b.name && a.spaced == b.spaced; });
+           std::ranges::equal(body, other.body, [](const Lexeme& a, const Lexeme& b) {
+               return a.name == b.name && a.spaced == b.spaced;
+           });
 }
 
 std::optional<std::string> parse_macro(std::span<const Lexeme> line, Names& names, Macro& macro) {

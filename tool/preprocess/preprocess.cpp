@@ -24,7 +24,8 @@ std::optional<Version> parse_version(Line words) {
     if (words.empty() || words.size() > 2) return {};
     const std::int64_t number = integer_literal(words[0].name->text).value_or(0);
     const std::string_view profile = words.size() == 2 ? words[1].name->text : "";
-    const bool es = number == 100 ? profile.empty() : (number == 300 || number == 310 || number == 320) && profile == "es";
+    const bool es =
+        number == 100 ? profile.empty() : (number == 300 || number == 310 || number == 320) && profile == "es";
     const bool known_profile = profile.empty() || (number >= 150 && (profile == "core" || profile == "compatibility"));
     if (!es && (std::ranges::find(desktop, number) == desktop.end() || !known_profile)) return {};
     return Version{static_cast<int>(number), es, profile == "compatibility", true};
@@ -191,7 +192,8 @@ private:
         if (word == "version") return version(rest);
         if (word == "extension") return extension(rest);
         if (word == "line") return renumber(rest);
-        if (word == "shader") return fault("#shader sections need source = \"...\" in the project file, and cannot be included");
+        if (word == "shader")
+            return fault("#shader sections need source = \"...\" in the project file, and cannot be included");
         fault(concat("unknown directive #", word,
                      suggestion(word, {"ifdef", "ifndef", "elif", "else", "endif", "define", "undef", "include",
                                        "pragma", "version", "extension", "error"})));
@@ -207,7 +209,8 @@ private:
     void continue_branch(std::string_view word, Line rest) {
         if (branches_.size() == file_.outer_branches) return fault(concat("#", word, " without #if"));
         Branch& branch = branches_.back();
-        if (word != "elif" && !rest.empty()) fault(token(rest[0]), branch.outer, concat("unexpected text after #", word));
+        if (word != "elif" && !rest.empty())
+            fault(token(rest[0]), branch.outer, concat("unexpected text after #", word));
         if (word == "endif") {
             when_ = branch.outer;
             branches_.pop_back();
@@ -259,7 +262,8 @@ private:
 
     bool may_change(const Lexeme& name) {
         if (!MacroTable::is_reserved(name.name->text) && !name.name->is("defined")) return true;
-        fault(token(name), when_, concat("'", name.name->text, "' is reserved, so a shader cannot define or undefine it"));
+        fault(token(name), when_,
+              concat("'", name.name->text, "' is reserved, so a shader cannot define or undefine it"));
         return false;
     }
 
@@ -299,7 +303,9 @@ private:
 
     void version(Line rest) {
         const std::optional<Version> stated = parse_version(rest);
-        if (!stated) return fault(concat("'", spell(rest), "' is not a GLSL version; examples are 120, 330 core, 100 and 300 es"));
+        if (!stated)
+            return fault(
+                concat("'", spell(rest), "' is not a GLSL version; examples are 120, 330 core, 100 and 300 es"));
         const Cond masks = on_some_driver(when_);
         if (masks != when_) return fault(current_, masks, "#version cannot depend on a macro that the driver defines");
         fault(current_, when_ & has_version_, "this stage already has a #version");
@@ -321,13 +327,15 @@ private:
     void renumber(Line rest) {
         std::vector<Token> tokens = expand(rest, false);
         const auto is_operand = [](const Token& t) { return t.kind() == TokenKind::number || t.is(")"); };
-        const bool names_file = tokens.size() > 1 && is_operand(tokens[tokens.size() - 2]) &&
-                                (tokens.back().kind() == TokenKind::number || tokens.back().kind() == TokenKind::string);
+        const bool names_file =
+            tokens.size() > 1 && is_operand(tokens[tokens.size() - 2]) &&
+            (tokens.back().kind() == TokenKind::number || tokens.back().kind() == TokenKind::string);
         if (names_file) tokens.pop_back();
         const Fact<Number> number = integer(tokens);
         if (number.empty() || !number.front().value) return;
         // Before 330 and in no ES version, the number is that of the directive's own line.
-        const bool numbers_itself = macros_.version().where([](Version v) { return !v.at_least(330, 100); }).meets(when_);
+        const bool numbers_itself =
+            macros_.version().where([](Version v) { return !v.at_least(330, 100); }).meets(when_);
         const std::int64_t next_line = text_.origins.line_of(current_.origin) + (numbers_itself ? 0 : 1);
         renumberings_.push_back({current_.origin, static_cast<std::int32_t>(*number.front().value) - next_line});
     }
@@ -359,7 +367,8 @@ private:
         Fact<const Name*> paths(when_, nullptr);
         for (const Token& token : tokens) {
             paths.update(token.when, [&](const Name* before) {
-                return before == nullptr ? token.name : names_.intern(concat(before->text, token.name->text), TokenKind::string);
+                return before == nullptr ? token.name
+                                         : names_.intern(concat(before->text, token.name->text), TokenKind::string);
             });
         }
         return paths;
@@ -367,7 +376,8 @@ private:
 
     /// Quotes look beside the including file first; angle brackets look there last.
     std::optional<Origins::Inclusion> find(const fs::path& written, bool quoted) {
-        const auto look_in = [&](const fs::path& folder, const fs::path& portable) -> std::optional<Origins::Inclusion> {
+        const auto look_in = [&](const fs::path& folder,
+                                 const fs::path& portable) -> std::optional<Origins::Inclusion> {
             fs::path path = folder / written;
             const SourceFile* file = inputs_.sources.open(path);
             if (file == nullptr) return {};
@@ -394,7 +404,8 @@ private:
             endless_ |= when;
             return fault(current_, when,
                          LimitExceeded("includes nest too deeply", limits::include_depth,
-                                       "a file that includes itself needs #pragma once or a guard").what());
+                                       "a file that includes itself needs #pragma once or a guard")
+                             .what());
         }
         const Token directive = current_;
         const Cond outer = std::exchange(when_, when);

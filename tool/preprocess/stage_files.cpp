@@ -11,17 +11,20 @@ void add_sections(const SourceEntry& entry, const SourceFile& file, std::vector<
     const std::span<const Lexeme> all = file.lexed().lexemes;
     std::vector<std::size_t> marks;
     for (std::size_t at = 0; at + 2 < all.size(); ++at) {
-        if (all[at].name->kind == TokenKind::line_start && all[at + 1].name->is("#") && all[at + 2].name->is("shader")) {
+        if (all[at].name->kind == TokenKind::line_start && all[at + 1].name->is("#") &&
+            all[at + 2].name->is("shader")) {
             marks.push_back(at);
         }
     }
-    if (marks.empty()) throw Fatal(entry.place, "this file has no sections; start each stage with a line like '#shader vertex'");
+    if (marks.empty())
+        throw Fatal(entry.place, "this file has no sections; start each stage with a line like '#shader vertex'");
     marks.push_back(all.size());
 
     for (std::size_t i = 0; i + 1 < marks.size(); ++i) {
         const auto section = all.subspan(marks[i], marks[i + 1] - marks[i]);
         const Place place = file.place(entry.location.path.string(), section[1].offset, 1);
-        const bool one_word = section.size() == 4 || (section.size() > 4 && section[4].name->kind == TokenKind::line_start);
+        const bool one_word =
+            section.size() == 4 || (section.size() > 4 && section[4].name->kind == TokenKind::line_start);
         const auto stage = one_word ? pack::stage_named(section[3].name->text) : std::nullopt;
         if (!stage) throw Fatal(place, concat("expected one of ", join(pack::stage_names, ", "), " after #shader"));
         if (std::ranges::find(stages, *stage, &StageFile::stage) != stages.end()) {
@@ -36,7 +39,8 @@ void check_pipeline(const ProgramEntry& program, const std::vector<StageFile>& s
     const auto fail = [&](std::string_view why) { return Fatal(program.place, concat("program ", program.name, why)); };
     if (has(Stage::compute) && stages.size() > 1) throw fail(" has a compute stage, which must be its only one");
     if (has(Stage::tess_control) && !has(Stage::tess_evaluation)) throw fail(" needs a tess_evaluation stage");
-    if ((has(Stage::geometry) || has(Stage::tess_evaluation)) && !has(Stage::vertex)) throw fail(" needs a vertex stage");
+    if ((has(Stage::geometry) || has(Stage::tess_evaluation)) && !has(Stage::vertex))
+        throw fail(" needs a vertex stage");
 }
 
 }  // namespace
@@ -45,7 +49,8 @@ std::vector<StageFile> open_stages(const ProgramEntry& program, Sources& sources
     std::vector<StageFile> stages;
     for (const SourceEntry& entry : program.sources) {
         const SourceFile* file = sources.open(entry.location.path);
-        if (file == nullptr) throw Fatal(entry.place, concat("cannot find the file '", entry.location.path.string(), "'"));
+        if (file == nullptr)
+            throw Fatal(entry.place, concat("cannot find the file '", entry.location.path.string(), "'"));
         if (entry.stage) {
             stages.push_back({*entry.stage, {file, entry.location}, {file->lexed().lexemes}});
         } else {

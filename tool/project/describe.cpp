@@ -19,7 +19,8 @@ std::string has_value(const Effect& effect, std::size_t index) {
     const std::optional<std::string>& value = effect.values[index];
     if (!value) return zero_is_ambiguous ? concat("!defined(", effect.name, ")") : concat(effect.name, " == 0");
     if (zero_is_ambiguous && *value == "0") return concat("(defined(", effect.name, ") && ", effect.name, " == 0)");
-    const bool is_integer = integer_literal(std::string_view(*value).substr(value->starts_with('-') ? 1 : 0)).has_value();
+    const bool is_integer =
+        integer_literal(std::string_view(*value).substr(value->starts_with('-') ? 1 : 0)).has_value();
     return is_integer ? concat(effect.name, " == ", *value) : concat(effect.name, " == \"", *value, "\"");
 }
 
@@ -43,7 +44,8 @@ std::vector<std::string> demands(const Cube& cube, const EffectSpace& space, boo
     }
     for (std::size_t i = 0; i < space.driver_macros().size(); ++i) {
         if (!cube.on[mask_bits + i] && !cube.off[mask_bits + i]) continue;
-        parts.push_back(concat(cube.on[mask_bits + i] == negated ? "!" : "", "defined(", space.driver_macros()[i], ")"));
+        parts.push_back(
+            concat(cube.on[mask_bits + i] == negated ? "!" : "", "defined(", space.driver_macros()[i], ")"));
     }
     return parts;
 }

@@ -24,10 +24,10 @@ const Effect* effect_named(const Project& project, std::string_view name) {
 /// An operand of a rule that is not an effect.
 std::int64_t constant_in(const Rule& rule, const Name& name, const Project& project) {
     if (name.is("true") || name.is("false")) return name.is("true") ? 1 : 0;
-    const std::string_view text = name.kind == TokenKind::string ? name.text.substr(1, name.text.size() - 2) : name.text;
-    const bool is_value = std::ranges::any_of(project.effects, [&](const Effect& effect) {
-        return effect.has_value(std::string(text));
-    });
+    const std::string_view text =
+        name.kind == TokenKind::string ? name.text.substr(1, name.text.size() - 2) : name.text;
+    const bool is_value =
+        std::ranges::any_of(project.effects, [&](const Effect& effect) { return effect.has_value(std::string(text)); });
     if (is_value || integer_literal(name.text)) return number_for(text);
 
     std::vector<std::string_view> known;
@@ -126,7 +126,8 @@ Cond EffectSpace::read_rule(const Rule& rule, Names& names) try {
     if (result.malformed.possible()) {
         throw Fatal(rule.place, "this rule is not a C expression over effects, such as \"!NORMAL_MAP || LIT\"");
     }
-    if (result.value.where([](Number n) { return !n; }).possible()) throw Fatal(rule.place, "this rule divides by zero");
+    if (result.value.where([](Number n) { return !n; }).possible())
+        throw Fatal(rule.place, "this rule divides by zero");
     return result.value.where([](Number n) { return n != 0; }) | !valued;
 } catch (const LimitExceeded& limit) {
     throw Fatal(rule.place, limit.what());

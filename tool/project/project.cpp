@@ -69,7 +69,8 @@ private:
         for (const auto& [key, value] : table) {
             if (std::ranges::find(known, key.str()) != known.end()) continue;
             const std::string hint = suggestion(key.str(), known);
-            fail(key, "unknown key '", key.str(), "' ", where, hint.empty() ? "; the keys are " + join(known, ", ") : hint);
+            fail(key, "unknown key '", key.str(), "' ", where,
+                 hint.empty() ? "; the keys are " + join(known, ", ") : hint);
         }
     }
 
@@ -101,7 +102,8 @@ private:
     [[nodiscard]] Location location(const toml::node& node, std::string_view what) const {
         const std::string& text = string(node, what);
         if (std::ranges::any_of(text, [](unsigned char c) { return c < ' '; })) {
-            fail(node, "this path has a control character; write '/' between folders, since TOML reads '\\' as an escape");
+            fail(node,
+                 "this path has a control character; write '/' between folders, since TOML reads '\\' as an escape");
         }
         const fs::path written = written_path(text);
         return {project_.file.parent_path() / written, written.is_absolute() ? written.filename() : written};
@@ -137,7 +139,8 @@ private:
         }
         if (name == nullptr) throw Fatal(top, "the project needs a name: put name = \"game\" on its first line");
         project_.name = string(*name, "'name'");
-        if (project_.name.empty() || !std::ranges::all_of(project_.name, [](char c) { return is_word_part(c) || c == '-'; })) {
+        if (project_.name.empty() ||
+            !std::ranges::all_of(project_.name, [](char c) { return is_word_part(c) || c == '-'; })) {
             fail(*name, "the name is used for files and a C++ namespace: use letters, digits, '_' and '-'");
         }
         if (project_.programs.empty()) throw Fatal(top, "the project has no programs: add a [programs.NAME] table");
@@ -204,7 +207,8 @@ private:
                 effect.macros.push_back(string(*macro, "'define'"));
                 check_macro_name(effect.macros.back(), place(macro->source()));
             }
-            if (keys->contains("define") && effect.macros.empty()) fail(*keys->get("define"), "'define' names no macro");
+            if (keys->contains("define") && effect.macros.empty())
+                fail(*keys->get("define"), "'define' names no macro");
             if (const toml::node* values = keys->get("values")) read_values(*values, effect);
         }
         if (effect.macros.empty()) effect.macros = {effect.name};
@@ -244,7 +248,8 @@ private:
         ProgramEntry program{std::string(key.str()), {}, place(key.source())};
         for (const std::string_view name : known) {
             if (const toml::node* file = keys.get(name)) {
-                program.sources.push_back({pack::stage_named(name), location(*file, "a shader's path"), place(file->source())});
+                program.sources.push_back(
+                    {pack::stage_named(name), location(*file, "a shader's path"), place(file->source())});
             }
         }
         if (program.sources.empty()) fail(key, "program ", key.str(), " names no shader files");

@@ -63,8 +63,8 @@ struct ProgramEntry {
 
 /// Resources that the game's devices have; the keys of `[limits]`.
 enum class Resource : std::uint8_t { samplers, combined_samplers, varyings, attributes, uniforms, blocks, block_size };
-constexpr std::array<std::string_view, 7> resource_names{"samplers", "combined_samplers", "varyings",  "attributes",
-                                                         "uniforms", "blocks",            "block_size"};
+constexpr std::array<std::string_view, 7> resource_names{
+    "samplers", "combined_samplers", "varyings", "attributes", "uniforms", "blocks", "block_size"};
 using DeviceLimits = std::array<std::optional<std::int64_t>, resource_names.size()>;
 
 struct Project {
@@ -73,7 +73,7 @@ struct Project {
     std::vector<Location> include_dirs;
     std::vector<Rule> rules;
     std::vector<Define> defines;
-    std::vector<Effect> effects;        ///< by bit
+    std::vector<Effect> effects;         ///< by bit
     std::vector<ProgramEntry> programs;  ///< by name
     DeviceLimits limits;
 

@@ -8,7 +8,9 @@
 namespace shv::tool {
 namespace {
 
-bool is_uniform(const Variable& variable) { return variable.storage == Storage::uniform || variable.storage == Storage::buffer; }
+bool is_uniform(const Variable& variable) {
+    return variable.storage == Storage::uniform || variable.storage == Storage::buffer;
+}
 
 /// The names under which glslang may take a variable for one of another stage.
 std::vector<Case<std::string_view>> names_of(const Variable& variable) {
@@ -135,11 +137,13 @@ Verdict InterfaceSubject::judge(const Witness& witness) {
 bool InterfaceSubject::may_explain(const Obligation& obligation, const Failure& failure) const {
     const Site& site = sites_[obligation.first];
     if (!site.is_pair) return false;
-    return std::ranges::any_of(names_of(*site.variable), [&](const auto& name) { return contains(failure.message, name.value); });
+    return std::ranges::any_of(names_of(*site.variable),
+                               [&](const auto& name) { return contains(failure.message, name.value); });
 }
 
 Diagnostic InterfaceSubject::report(const Failure& failure, const Obligation* cause) const {
-    if (failure.token || cause == nullptr || sites_[cause->first].variable == nullptr) return StageSubject::report(failure, nullptr);
+    if (failure.token || cause == nullptr || sites_[cause->first].variable == nullptr)
+        return StageSubject::report(failure, nullptr);
     const Site& site = sites_[cause->first];
     return compiler_.stages()[site.stage].text.error(site.variable->token, failure.message);
 }

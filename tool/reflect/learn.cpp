@@ -15,10 +15,12 @@ Storage reflected_storage(Storage storage) { return storage == Storage::buffer ?
 
 /// Calls `visit` with each of the variant's own interface variables and its reflection.
 template <class Visit>
-void match(const AnalysedStage& stage, const Variant& variant, const std::vector<Reflected>& found, const Visit& visit) {
+void match(const AnalysedStage& stage, const Variant& variant, const std::vector<Reflected>& found,
+           const Visit& visit) {
     std::unordered_multimap<std::string_view, const Variable*> declared;
     for (const Variable* variable : stage.analysis->model.interface) {
-        if (variable->when.holds(variant) && !variable->superseded.holds(variant)) declared.emplace(variable->link_name(), variable);
+        if (variable->when.holds(variant) && !variable->superseded.holds(variant))
+            declared.emplace(variable->link_name(), variable);
     }
     for (const Reflected& reflected : found) {
         if (reflected.name.starts_with("gl_")) continue;
@@ -26,12 +28,14 @@ void match(const AnalysedStage& stage, const Variant& variant, const std::vector
         const auto same = std::find_if(first, last, [&](const auto& entry) {
             const Variable& variable = *entry.second;
             const bool same_kind = reflected_storage(variable.storage) == reflected.storage;
-            return same_kind && (!variable.is_block() || reflected.members.empty() || std::ranges::any_of(variable.type->aggregate->members, [&](const Variable* member) {
-                return member->name->is(ExcerptCompiler::original_name(reflected.members[0].name));
-            }));
+            return same_kind && (!variable.is_block() || reflected.members.empty() ||
+                                 std::ranges::any_of(variable.type->aggregate->members, [&](const Variable* member) {
+                                     return member->name->is(ExcerptCompiler::original_name(reflected.members[0].name));
+                                 }));
         });
         if (same == last) {
-            throw Fatal(stage.text.error(no_token, concat("the analysis does not understand the declaration of '", reflected.name, "', so it cannot be reflected")));
+            throw Fatal(stage.text.error(no_token, concat("the analysis does not understand the declaration of '",
+                                                          reflected.name, "', so it cannot be reflected")));
         }
         visit(*same->second, reflected);
     }
@@ -41,11 +45,13 @@ void match(const AnalysedStage& stage, const Variant& variant, const std::vector
 std::vector<const Variable*> members_in(const Type& type, const Variant& variant) {
     std::vector<const Variable*> members;
     if (type.aggregate == nullptr) return members;
-    std::ranges::copy_if(type.aggregate->members, std::back_inserter(members), [&](const Variable* m) { return m->when.holds(variant); });
+    std::ranges::copy_if(type.aggregate->members, std::back_inserter(members),
+                         [&](const Variable* m) { return m->when.holds(variant); });
     return members;
 }
 
-void learn(const AnalysedStage& stage, const Variant& variant, const Variable& variable, const Reflected& reflected, Numbers& numbers) {
+void learn(const AnalysedStage& stage, const Variant& variant, const Variable& variable, const Reflected& reflected,
+           Numbers& numbers) {
     const auto note = [&](Value value, std::optional<std::int64_t> number, std::string_view what) {
         if (number && !numbers.learn(value, *number) && !variable.sized_by_use) disagree(stage, variable.token, what);
     };
@@ -62,15 +68,18 @@ void learn(const AnalysedStage& stage, const Variant& variant, const Variable& v
     for (std::size_t i = 0; i < members.size(); ++i) learn(stage, variant, *members[i], reflected.members[i], numbers);
 }
 
-void check_members(const AnalysedStage& stage, const Variant& variant, const BlockLayout& layout, const Aggregate& aggregate,
-                   MatrixOrder order, Cond when, const Reflected& reflected) {
+void check_members(const AnalysedStage& stage, const Variant& variant, const BlockLayout& layout,
+                   const Aggregate& aggregate, MatrixOrder order, Cond when, const Reflected& reflected) {
     auto found = reflected.members.begin();
     for (const BlockLayout::Member& member : layout.members(aggregate, order, when).members) {
         if (!member.variable->when.holds(variant)) continue;
         // A misaligned offset is reported as a fault, and glslang and the sums round it differently.
-        if (member.variable->layout->offset.present() && member.offset.at(variant) != member.variable->layout->offset) return;
-        if (found->offset && member.offset.at(variant) != Value::of(*found->offset)) disagree(stage, member.variable->token, "this member's offset");
-        if (const Aggregate* inner = member.variable->type->aggregate) check_members(stage, variant, layout, *inner, member.order, when, *found);
+        if (member.variable->layout->offset.present() && member.offset.at(variant) != member.variable->layout->offset)
+            return;
+        if (found->offset && member.offset.at(variant) != Value::of(*found->offset))
+            disagree(stage, member.variable->token, "this member's offset");
+        if (const Aggregate* inner = member.variable->type->aggregate)
+            check_members(stage, variant, layout, *inner, member.order, when, *found);
         ++found;
     }
 }
@@ -88,19 +97,27 @@ Cond same_members(const Aggregate& aggregate, const Variant& variant) {
 
 }  // namespace
 
-void learn_numbers(const AnalysedStage& stage, const Variant& variant, const std::vector<Reflected>& found, Numbers& numbers) {
-    match(stage, variant, found, [&](const Variable& variable, const Reflected& reflected) { learn(stage, variant, variable, reflected, numbers); });
+void learn_numbers(const AnalysedStage& stage, const Variant& variant, const std::vector<Reflected>& found,
+                   Numbers& numbers) {
+    match(stage, variant, found, [&](const Variable& variable, const Reflected& reflected) {
+        learn(stage, variant, variable, reflected, numbers);
+    });
 }
 
-void check_offsets(const AnalysedStage& stage, const Variant& variant, const std::vector<Reflected>& found, const Numbers& numbers) {
+void check_offsets(const AnalysedStage& stage, const Variant& variant, const std::vector<Reflected>& found,
+                   const Numbers& numbers) {
     match(stage, variant, found, [&](const Variable& block, const Reflected& reflected) {
-        if (!block.is_block() || reflected.storage != Storage::uniform || block.layout->packing < Packing::std140) return;
+        if (!block.is_block() || reflected.storage != Storage::uniform || block.layout->packing < Packing::std140)
+            return;
         const Aggregate& aggregate = *block.type->aggregate;
         // glslang ignores `align` when the packing comes from a `layout(std140) uniform;` statement.
         const auto aligns = [](const Variable* v) { return v->layout->align.present(); };
         const auto packs = [](const LayoutEntry& entry) { return entry.key->text.starts_with("std"); };
-        if ((aligns(&block) || std::ranges::any_of(aggregate.members, aligns)) && std::ranges::none_of(block.specifier().layout, packs)) return;
-        check_members(stage, variant, BlockLayout(*block.layout, numbers), aggregate, block.layout->order, same_members(aggregate, variant), reflected);
+        if ((aligns(&block) || std::ranges::any_of(aggregate.members, aligns)) &&
+            std::ranges::none_of(block.specifier().layout, packs))
+            return;
+        check_members(stage, variant, BlockLayout(*block.layout, numbers), aggregate, block.layout->order,
+                      same_members(aggregate, variant), reflected);
     });
 }
 

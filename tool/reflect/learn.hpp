@@ -8,9 +8,11 @@
 
 namespace shv::tool {
 
-void learn_numbers(const AnalysedStage& stage, const Variant& variant, const std::vector<Reflected>& found, Numbers& numbers);
+void learn_numbers(const AnalysedStage& stage, const Variant& variant, const std::vector<Reflected>& found,
+                   Numbers& numbers);
 
 /// Block offsets are running sums over conditional members, so no probe shows them all; each checks the sums once.
-void check_offsets(const AnalysedStage& stage, const Variant& variant, const std::vector<Reflected>& found, const Numbers& numbers);
+void check_offsets(const AnalysedStage& stage, const Variant& variant, const std::vector<Reflected>& found,
+                   const Numbers& numbers);
 
 }  // namespace shv::tool

@@ -53,7 +53,8 @@ std::vector<Reflected> reflect(Spirv module) {
         const std::optional<Storage> storage = storage_of(variable.storage);
         if (!storage) return;
         const auto& type = ir.ids[variable.basetype].get<SPIRType>();
-        const bool is_block = ir.has_decoration(type.self, spv::DecorationBlock) || ir.has_decoration(type.self, spv::DecorationBufferBlock);
+        const bool is_block = ir.has_decoration(type.self, spv::DecorationBlock) ||
+                              ir.has_decoration(type.self, spv::DecorationBufferBlock);
         Reflected& reflected = result.emplace_back();
         reflected.name = ir.get_name(is_block ? std::uint32_t{type.self} : id);
         reflected.storage = *storage;

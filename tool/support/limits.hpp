@@ -15,7 +15,7 @@ constexpr std::size_t include_depth = 64;
 constexpr std::size_t nesting = 256;
 constexpr std::size_t stage_tokens = 4'000'000;
 constexpr std::size_t operators_in_expression = 4096;
-constexpr std::size_t diagram_nodes = 4'000'000;
+constexpr std::size_t diagram_nodes = 2'000'000;
 constexpr std::size_t driver_macros = 128;
 constexpr std::size_t interface_entries = 65'536;
 constexpr std::size_t glsl_files = 4096;
@@ -27,7 +27,8 @@ constexpr std::size_t exhaustive_compiles = std::size_t{1} << 17;
 /// Thrown without a place; the stage that was at work catches it and adds the file and line.
 struct LimitExceeded : std::runtime_error {
     LimitExceeded(std::string_view what, std::size_t limit, std::string_view advice = {})
-        : std::runtime_error(concat(what, " (the limit is ", with_commas(limit), ")", advice.empty() ? "" : "; ", advice)) {}
+        : std::runtime_error(
+              concat(what, " (the limit is ", with_commas(limit), ")", advice.empty() ? "" : "; ", advice)) {}
 };
 
 /// Counts one level of recursion for as long as it lives.

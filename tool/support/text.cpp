@@ -48,7 +48,7 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
 
 std::string with_commas(std::uint64_t number) {
     std::string text = std::to_string(number);
-    for (std::size_t at = text.size(); at > 3; at -= 3) text.insert(at - 3, ",");
+    for (std::size_t at = text.size(); at > 3; at -= 3) text.insert(at - 3, 1, ',');
     return text;
 }
 
@@ -64,7 +64,8 @@ std::string counted(std::uint64_t number, std::string_view noun) {
 
 std::string_view closest(std::string_view typed, const std::vector<std::string_view>& known, std::size_t most_edits) {
     for (std::size_t edits = 0; edits <= std::min(typed.size() / 3, most_edits); ++edits) {
-        const auto found = std::ranges::find_if(known, [&](std::string_view name) { return within_edits(typed, name, edits); });
+        const auto found =
+            std::ranges::find_if(known, [&](std::string_view name) { return within_edits(typed, name, edits); });
         if (found != known.end()) return *found;
     }
     return {};

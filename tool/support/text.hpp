@@ -59,7 +59,8 @@ std::string hexadecimal(std::uint64_t number);
 std::string counted(std::uint64_t number, std::string_view noun);
 
 /// The known name that `typed` is a likely misspelling of, or an empty view.
-std::string_view closest(std::string_view typed, const std::vector<std::string_view>& known, std::size_t most_edits = 2);
+std::string_view closest(std::string_view typed, const std::vector<std::string_view>& known,
+                         std::size_t most_edits = 2);
 
 /// "; did you mean 'x'?", or nothing when no known name is close.
 std::string suggestion(std::string_view typed, const std::vector<std::string_view>& known);

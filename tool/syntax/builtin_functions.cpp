@@ -17,10 +17,11 @@ struct Family {
 };
 
 constexpr std::array families{
-    Family{110, 100, never, "",
-           "radians degrees sin cos tan asin acos atan pow exp log exp2 log2 sqrt inversesqrt abs sign floor ceil fract "
-           "mod min max clamp mix step smoothstep length distance dot cross normalize faceforward reflect refract "
-           "matrixCompMult lessThan lessThanEqual greaterThan greaterThanEqual equal notEqual any all not"},
+    Family{
+        110, 100, never, "",
+        "radians degrees sin cos tan asin acos atan pow exp log exp2 log2 sqrt inversesqrt abs sign floor ceil fract "
+        "mod min max clamp mix step smoothstep length distance dot cross normalize faceforward reflect refract "
+        "matrixCompMult lessThan lessThanEqual greaterThan greaterThanEqual equal notEqual any all not"},
     Family{110, 100, 100, "", "texture2D texture2DProj texture2DLod texture2DProjLod textureCube textureCubeLod"},
     Family{110, 300, never, "", "dFdx dFdy fwidth"},
     Family{110, never, never, "",
@@ -41,10 +42,13 @@ constexpr std::array families{
            "frexp ldexp packUnorm4x8 packSnorm4x8 unpackUnorm4x8 unpackSnorm4x8 bitfieldExtract bitfieldInsert "
            "bitfieldReverse bitCount findLSB findMSB uaddCarry usubBorrow umulExtended imulExtended textureGather "
            "textureGatherOffset barrier"},
-    Family{400, 320, never, "", "fma textureGatherOffsets interpolateAtCentroid interpolateAtSample interpolateAtOffset"},
-    Family{400, never, never, "", "packDouble2x32 unpackDouble2x32 textureQueryLod EmitStreamVertex EndStreamPrimitive"},
+    Family{400, 320, never, "",
+           "fma textureGatherOffsets interpolateAtCentroid interpolateAtSample interpolateAtOffset"},
+    Family{400, never, never, "",
+           "packDouble2x32 unpackDouble2x32 textureQueryLod EmitStreamVertex EndStreamPrimitive"},
     Family{420, 300, never, "", "packSnorm2x16 unpackSnorm2x16 packHalf2x16 unpackHalf2x16"},
-    Family{420, 310, never, "", "atomicCounter atomicCounterIncrement atomicCounterDecrement imageLoad imageStore memoryBarrier"},
+    Family{420, 310, never, "",
+           "atomicCounter atomicCounterIncrement atomicCounterDecrement imageLoad imageStore memoryBarrier"},
     Family{420, 310, never, "",
            "imageAtomicAdd imageAtomicMin imageAtomicMax imageAtomicAnd imageAtomicOr imageAtomicXor "
            "imageAtomicExchange imageAtomicCompSwap"},
@@ -52,19 +56,24 @@ constexpr std::array families{
            "imageSize atomicAdd atomicMin atomicMax atomicAnd atomicOr atomicXor atomicExchange atomicCompSwap "
            "memoryBarrierAtomicCounter memoryBarrierBuffer memoryBarrierImage memoryBarrierShared groupMemoryBarrier"},
     Family{430, never, never, "", "textureQueryLevels"},
-    Family{450, never, never, "", "dFdxFine dFdyFine dFdxCoarse dFdyCoarse fwidthFine fwidthCoarse textureSamples imageSamples"},
+    Family{450, never, never, "",
+           "dFdxFine dFdyFine dFdxCoarse dFdyCoarse fwidthFine fwidthCoarse textureSamples imageSamples"},
     Family{460, never, never, "",
            "anyInvocation allInvocations allInvocationsEqual atomicCounterAdd atomicCounterSubtract atomicCounterMin "
-           "atomicCounterMax atomicCounterAnd atomicCounterOr atomicCounterXor atomicCounterExchange atomicCounterCompSwap"},
+           "atomicCounterMax atomicCounterAnd atomicCounterOr atomicCounterXor atomicCounterExchange "
+           "atomicCounterCompSwap"},
     Family{never, never, never, "trinary_minmax", "min3 max3 mid3"},
-    Family{never, never, never, "memory_scope", "controlBarrier atomicLoad atomicStore imageAtomicLoad imageAtomicStore"},
-    Family{never, never, never, "INTEL",
-           "countLeadingZeros countTrailingZeros absoluteDifference addSaturate subtractSaturate average averageRounded "
-           "multiply32x16"},
-    Family{never, never, never, "",
-           "pack16 pack32 pack64 unpack8 unpack16 unpack32 packInt2x16 packInt4x16 packInt2x32 packUint2x16 packUint4x16 "
-           "packUint2x32 packFloat2x16 unpackInt2x16 unpackInt4x16 unpackInt2x32 unpackUint2x16 unpackUint4x16 "
-           "unpackUint2x32 unpackFloat2x16 subpassLoad"},
+    Family{never, never, never, "memory_scope",
+           "controlBarrier atomicLoad atomicStore imageAtomicLoad imageAtomicStore"},
+    Family{
+        never, never, never, "INTEL",
+        "countLeadingZeros countTrailingZeros absoluteDifference addSaturate subtractSaturate average averageRounded "
+        "multiply32x16"},
+    Family{
+        never, never, never, "",
+        "pack16 pack32 pack64 unpack8 unpack16 unpack32 packInt2x16 packInt4x16 packInt2x32 packUint2x16 packUint4x16 "
+        "packUint2x32 packFloat2x16 unpackInt2x16 unpackInt4x16 unpackInt2x32 unpackUint2x16 unpackUint4x16 "
+        "unpackUint2x32 unpackFloat2x16 subpassLoad"},
 };
 
 const Family* family_of(std::string_view name) {
@@ -94,11 +103,13 @@ bool starts_with_any(std::string_view name, std::string_view prefixes) {
 
 bool is_core_function(std::string_view name, Version version) {
     const Family* family = family_of(name);
-    return family != nullptr && version.at_least(family->desktop, family->es) && (!version.es || version.number <= family->es_until);
+    return family != nullptr && version.at_least(family->desktop, family->es) &&
+           (!version.es || version.number <= family->es_until);
 }
 
 bool may_be_builtin_function(std::string_view name) {
-    constexpr std::array prefixes{"texture", "texel", "image", "subgroup", "shadow1D", "shadow2D", "shadowCube", "coop"};
+    constexpr std::array prefixes{"texture",  "texel",    "image",      "subgroup",
+                                  "shadow1D", "shadow2D", "shadowCube", "coop"};
     return family_of(name) != nullptr || !vendor_of(name).empty() || contains(name, "BitsTo") ||
            std::ranges::any_of(prefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
 }
@@ -126,7 +137,8 @@ std::string_view words_of(std::string_view extension) {
         {"GL_ARB_texture_gather", "textureGather"},
         {"GL_ARB_texture_query_lod", "textureQuery"},
         {"GL_EXT_frag_depth", "gl_FragDepth"},
-        {"GL_EXT_shader_texture_lod", "texture2DLod texture2DProjLod textureCubeLod texture2DGrad texture2DProjGrad textureCubeGrad"},
+        {"GL_EXT_shader_texture_lod",
+         "texture2DLod texture2DProjLod textureCubeLod texture2DGrad texture2DProjGrad textureCubeGrad"},
         {"GL_EXT_shadow_samplers", "sampler2DShadow shadow2D"},
         {"GL_OES_EGL_image_external", "samplerExternalOES"},
         {"GL_OES_EGL_image_external_essl3", "samplerExternalOES"},

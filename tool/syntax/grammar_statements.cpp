@@ -19,9 +19,7 @@ const Frame* Grammar::read(Unit& unit) {
     switch (frame->kind) {
         case State::global: return cursor_.accept(";") ? frame : declaration(unit);
         case State::members: return cursor_.accept("}") ? closing_brace(unit) : declaration(unit);
-        case State::after_type:
-            unit.specifier = frame->specifier;
-            return first_declarator(unit, frame->parent);
+        case State::after_type: unit.specifier = frame->specifier; return first_declarator(unit, frame->parent);
         case State::after_declarator: return later_declarator(unit);
         case State::first_parameter: return cursor_.accept(")") ? end_of_parameters(unit) : parameter(unit);
         case State::next_parameter: return parameter(unit);
@@ -76,7 +74,8 @@ const Frame* Grammar::keyword_statement(Unit& unit) {
     }
     const bool is_label = keyword.is("case") || keyword.is("default");
     if (is_label) unit.kind = Unit::Kind::label;
-    if (!cursor_.expression(unit.expression, is_label ? ":" : "") || !cursor_.accept(is_label ? ":" : ";")) return nullptr;
+    if (!cursor_.expression(unit.expression, is_label ? ":" : "") || !cursor_.accept(is_label ? ":" : ";"))
+        return nullptr;
     return frames_.after_statement(frame);
 }
 
@@ -84,9 +83,7 @@ const Frame* Grammar::closing_brace(Unit& unit) {
     const Frame* frame = unit.frame;
     unit.specifier = frame->specifier;
     switch (frame->kind) {
-        case State::members:
-            unit.kind = Unit::Kind::aggregate_close;
-            return frames_.replace(frame, State::after_type);
+        case State::members: unit.kind = Unit::Kind::aggregate_close; return frames_.replace(frame, State::after_type);
         case State::function: unit.kind = Unit::Kind::body_close; return frame->parent;
         case State::switch_body: unit.kind = Unit::Kind::switch_close; [[fallthrough]];
         case State::block: return frames_.after_statement(frame->parent);
@@ -101,8 +98,8 @@ const Frame* Grammar::loop_header(Unit& unit) {
         unit.kind = Unit::Kind::variable;
         unit.specifier = specifier();
         unit.declarator.has_initializer = true;
-        if (unit.specifier == nullptr || unit.specifier->type == nullptr || unit.specifier->body != Specifier::Body::none ||
-            !declared_name(unit) || !cursor_.accept("=")) {
+        if (unit.specifier == nullptr || unit.specifier->type == nullptr ||
+            unit.specifier->body != Specifier::Body::none || !declared_name(unit) || !cursor_.accept("=")) {
             return nullptr;
         }
     }

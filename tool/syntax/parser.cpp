@@ -97,7 +97,8 @@ private:
     void finish(const States& states) {
         for (const auto& [when, frame] : states) {
             if (frame == frames_.global() || frame->kind == State::skipping) continue;
-            syntax_.units.push_back({Unit::Kind::unknown, when, position_, position_ + 1, frame, nullptr, nullptr, {}, {}});
+            syntax_.units.push_back(
+                {Unit::Kind::unknown, when, position_, position_ + 1, frame, nullptr, nullptr, {}, {}});
         }
     }
 

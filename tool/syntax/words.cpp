@@ -103,7 +103,8 @@ std::optional<BuiltinType> builtin_type(std::string_view name) {
 
 std::string_view usual_spelling(std::string_view type) {
     const std::size_t size = type.size();
-    const bool square = size >= 6 && type.substr(size - 6, 3) == "mat" && type[size - 2] == 'x' && type[size - 3] == type.back();
+    const bool square =
+        size >= 6 && type.substr(size - 6, 3) == "mat" && type[size - 2] == 'x' && type[size - 3] == type.back();
     return square ? type.substr(0, size - 2) : type;
 }
 

@@ -16,6 +16,15 @@ double share(Cond cond, std::unordered_map<std::uint32_t, double>& memo) {
     return memo[cond.id()] = result;
 }
 
+/// The conjunction of many conditions can be far larger than any of them. Then a part of it does as well.
+Cond narrowed(Cond candidates, Cond to) {
+    constexpr std::size_t most_new_nodes = 200;
+    if (to.is_constant()) return candidates;
+    const std::size_t before = to.diagrams().size();
+    const Cond both = candidates & to;
+    return to.diagrams().size() - before > most_new_nodes ? one_path(both) : both;
+}
+
 }  // namespace
 
 bool Witness::meets(const Obligation& obligation) const {
@@ -48,7 +57,7 @@ Cover::Choice Cover::choose(Cond allowed, std::size_t most) const {
         }
         Cond candidates = allowed;
         for (const Group* group : waiting) {
-            if (intersect(group->when, candidates)) candidates &= group->when;
+            if (intersect(group->when, candidates)) candidates = narrowed(candidates, group->when);
         }
         Witness witness{pick(candidates), false, {}};
         std::erase_if(waiting, [&](const Group* group) {
@@ -56,7 +65,8 @@ Cover::Choice Cover::choose(Cond allowed, std::size_t most) const {
             for (const Obligation* obligation : group->open) {
                 witness.whole = witness.whole || obligation->whole;
                 const bool is_new = witness.functions.empty() || witness.functions.back() != obligation->function;
-                if (is_new && obligation->function != Obligation::global) witness.functions.push_back(obligation->function);
+                if (is_new && obligation->function != Obligation::global)
+                    witness.functions.push_back(obligation->function);
             }
             return true;
         });

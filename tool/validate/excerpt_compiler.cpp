@@ -11,7 +11,8 @@ constexpr std::string_view renamed_suffix = "_shvOwn";
 
 bool declares(const Analysis& analysis, std::string_view name) {
     const auto is_named = [&](const auto& thing) { return thing.name != nullptr && thing.name->is(name); };
-    return std::ranges::any_of(analysis.model.functions, is_named) || std::ranges::any_of(analysis.model.variables, is_named) ||
+    return std::ranges::any_of(analysis.model.functions, is_named) ||
+           std::ranges::any_of(analysis.model.variables, is_named) ||
            std::ranges::any_of(analysis.model.aggregates, [&](const Aggregate& aggregate) {
                return aggregate.specifier->type != nullptr && aggregate.specifier->type->is(name);
            });
@@ -42,12 +43,14 @@ std::string_view ExcerptCompiler::original_name(std::string_view compiled) {
 bool ExcerptCompiler::is_free_name(std::string_view name, std::size_t stage, const Variant& variant) const {
     const StageText& text = stages_[stage].text;
     if (!may_be_builtin_function(name) || !declares(*stages_[stage].analysis, name)) return false;
-    return !is_core_function(name, text.version.at(variant)) && std::ranges::none_of(text.extensions, [&](const ExtensionUse& use) {
-        return may_provide(use.extension->text, name) && is_enabled(text, use.extension->text, variant);
-    });
+    return !is_core_function(name, text.version.at(variant)) &&
+           std::ranges::none_of(text.extensions, [&](const ExtensionUse& use) {
+               return may_provide(use.extension->text, name) && is_enabled(text, use.extension->text, variant);
+           });
 }
 
-ShaderSource ExcerptCompiler::source_of(const Part& part, const Variant& variant, std::span<const std::string> renamed) const {
+ShaderSource ExcerptCompiler::source_of(const Part& part, const Variant& variant,
+                                        std::span<const std::string> renamed) const {
     const StageText& text = stages_[part.stage].text;
     ShaderSource source{text.stage, text.version.at(variant), {}};
     source.text.reserve(part.excerpt.size() * 6);
@@ -61,30 +64,35 @@ ShaderSource ExcerptCompiler::source_of(const Part& part, const Variant& variant
     return source;
 }
 
-Verdict ExcerptCompiler::run(std::span<const Part> parts, const Variant& variant, bool link, std::vector<Spirv>* modules) {
+Verdict ExcerptCompiler::run(std::span<const Part> parts, const Variant& variant, bool link,
+                             std::vector<Spirv>* modules) {
     Verdict verdict;
     std::vector<std::string> renamed;
     std::unique_lock lock(mutex_);
     const std::vector<std::string> clashing = clashing_names_;
     lock.unlock();
     for (const std::string& name : clashing) {
-        if (std::ranges::any_of(parts, [&](const Part& part) { return is_free_name(name, part.stage, variant); })) renamed.push_back(name);
+        if (std::ranges::any_of(parts, [&](const Part& part) { return is_free_name(name, part.stage, variant); }))
+            renamed.push_back(name);
     }
     for (;;) {
         std::vector<ShaderSource> sources;
         for (const Part& part : parts) {
             sources.push_back(source_of(part, variant, renamed));
-            sources.back().check_all_calls = link && modules == nullptr && stages_[part.stage].analysis->may_lack_bodies;
+            sources.back().check_all_calls =
+                link && modules == nullptr && stages_[part.stage].analysis->may_lack_bodies;
         }
         verdict.compiles += parts.size();
         std::optional<CompileError> error = link ? compile_and_link(sources, modules) : tool::compile(sources[0]);
         if (!error) return verdict;
 
         const Part& part = parts[error->shader.value_or(parts.size() - 1)];
-        if (std::ranges::find(renamed, error->subject) == renamed.end() && is_free_name(error->subject, part.stage, variant)) {
+        if (std::ranges::find(renamed, error->subject) == renamed.end() &&
+            is_free_name(error->subject, part.stage, variant)) {
             renamed.push_back(error->subject);
             lock.lock();
-            if (std::ranges::find(clashing_names_, error->subject) == clashing_names_.end()) clashing_names_.push_back(error->subject);
+            if (std::ranges::find(clashing_names_, error->subject) == clashing_names_.end())
+                clashing_names_.push_back(error->subject);
             lock.unlock();
             continue;
         }

@@ -35,7 +35,8 @@ public:
 
 private:
     Verdict run(std::span<const Part> parts, const Variant& variant, bool link, std::vector<Spirv>* modules);
-    [[nodiscard]] ShaderSource source_of(const Part& part, const Variant& variant, std::span<const std::string> renamed) const;
+    [[nodiscard]] ShaderSource source_of(const Part& part, const Variant& variant,
+                                         std::span<const std::string> renamed) const;
     [[nodiscard]] bool is_free_name(std::string_view name, std::size_t stage, const Variant& variant) const;
 
     std::span<const AnalysedStage> stages_;

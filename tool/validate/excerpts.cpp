@@ -5,7 +5,8 @@ namespace {
 
 enum class Wanted : std::uint8_t { nothing, header, everything };
 
-void add_tokens(const StageText& text, std::uint32_t begin, std::uint32_t end, const Variant& variant, Excerpt& excerpt) {
+void add_tokens(const StageText& text, std::uint32_t begin, std::uint32_t end, const Variant& variant,
+                Excerpt& excerpt) {
     Cond known = Cond::always();
     bool holds = true;
     for (std::uint32_t at = begin; at < end && at < text.tokens.size(); ++at) {
@@ -26,7 +27,8 @@ Excerpt globals_and(const AnalysedStage& stage, const Variant& variant, const st
         done = function.end;
         const Wanted wanted = functions.empty() ? Wanted::nothing : functions[function.index];
         if (wanted == Wanted::nothing) continue;
-        add_tokens(stage.text, function.begin, wanted == Wanted::header ? function.header_end : function.end, variant, excerpt);
+        add_tokens(stage.text, function.begin, wanted == Wanted::header ? function.header_end : function.end, variant,
+                   excerpt);
         if (wanted == Wanted::header) excerpt.back() = semicolon;
     }
     add_tokens(stage.text, done, no_token, variant, excerpt);
@@ -52,6 +54,8 @@ Excerpt some_functions(const AnalysedStage& stage, const Witness& witness) {
     return globals_and(stage, witness.variant, wanted);
 }
 
-Excerpt declarations_only(const AnalysedStage& stage, const Variant& variant) { return globals_and(stage, variant, {}); }
+Excerpt declarations_only(const AnalysedStage& stage, const Variant& variant) {
+    return globals_and(stage, variant, {});
+}
 
 }  // namespace shv::tool

@@ -12,7 +12,8 @@ Verdict StageSubject::judge(const Witness& witness) {
         compiles = verdict.compiles;
     }
     std::vector<ExcerptCompiler::Part> parts;
-    for (std::size_t i = 0; i < stages_.size(); ++i) parts.push_back({first_ + i, whole_variant(stages_[i], witness.variant), {}});
+    for (std::size_t i = 0; i < stages_.size(); ++i)
+        parts.push_back({first_ + i, whole_variant(stages_[i], witness.variant), {}});
     Verdict verdict = compiler_.link(parts, witness.variant);
     verdict.compiles += compiles;
     return verdict;
@@ -46,7 +47,8 @@ Diagnostic StageSubject::report(const Failure& failure, const Obligation* cause)
     std::uint32_t token = failure.token.value_or(cause != nullptr ? cause->first : no_token);
     // glslang places some errors at a neighbour of the name that they are about.
     constexpr std::uint32_t reach = 200;
-    for (std::uint32_t back = 0; failure.token && is_identifier(failure.subject) && back <= std::min(token, reach); ++back) {
+    for (std::uint32_t back = 0; failure.token && is_identifier(failure.subject) && back <= std::min(token, reach);
+         ++back) {
         const Token& near = text.token_at(token - back);
         if (back > 0 && near.is(";")) break;
         if (near.is(failure.subject) && near.when.meets(text.token_at(token).when)) {

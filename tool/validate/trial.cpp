@@ -36,7 +36,8 @@ void Trial::open(std::span<Trial* const> trials, const std::function<void()>& me
         for (Hearing& hearing : trial->hearings_) hearings.push_back(&hearing);
     }
     // The long ones first, so that no core is left with one at the end.
-    std::stable_partition(hearings.begin(), hearings.end(), [](const Hearing* hearing) { return hearing->witness.whole; });
+    std::stable_partition(hearings.begin(), hearings.end(),
+                          [](const Hearing* hearing) { return hearing->witness.whole; });
     hear(trials[0]->court_, hearings, meanwhile);
 }
 
@@ -99,8 +100,10 @@ void Trial::settle() {
             if (remaining_.holds(hearing.witness.variant)) trace(hearing.witness.variant, *hearing.verdict.failure);
         }
         if (misjudged_.meets(remaining_)) {
-            const LimitExceeded limit("the analysis does not understand this construct, and compiling every distinct text "
-                                      "instead takes too many compiles", court_.budget, more_compiles);
+            const LimitExceeded limit(
+                "the analysis does not understand this construct, and compiling every distinct text "
+                "instead takes too many compiles",
+                court_.budget, more_compiles);
             enumerate(misjudged_, subject_.report({0, {}, {}, limit.what()}, misjudged_at_));
         }
     }
@@ -114,10 +117,13 @@ std::vector<const Obligation*> Trial::suspects(const Variant& variant, const Fai
 }
 
 /// Tries the cell's variant that is furthest from `variant`. If that one passes, it closes the cell's obligations.
-bool Trial::confirm(Cond cell, const Variant& variant) { return hear_one(pick(cell & remaining_, ~variant)).has_value(); }
+bool Trial::confirm(Cond cell, const Variant& variant) {
+    return hear_one(pick(cell & remaining_, ~variant)).has_value();
+}
 
 void Trial::trace(Variant variant, Failure failure) {
-    if (const auto evident = subject_.evident_reach(failure); evident && evident->holds(variant) && confirm(*evident, variant)) {
+    if (const auto evident = subject_.evident_reach(failure);
+        evident && evident->holds(variant) && confirm(*evident, variant)) {
         return condemn(*evident, failure, nullptr);
     }
     std::unordered_set<std::uint32_t> tried;
@@ -156,7 +162,8 @@ void Trial::condemn(Cond cell, const Failure& failure, const Obligation* cause) 
     Diagnostic diagnostic = subject_.report(failure, cause);
     remaining_ -= cell;
     ++court_.condemnations;
-    const auto same = std::ranges::find_if(court_.faults, [&](const Fault& fault) { return same_report(fault.diagnostic, diagnostic); });
+    const auto same = std::ranges::find_if(
+        court_.faults, [&](const Fault& fault) { return same_report(fault.diagnostic, diagnostic); });
     if (same != court_.faults.end()) {
         same->when |= cell;
     } else if (++reports_ <= most_reports) {

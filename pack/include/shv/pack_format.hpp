@@ -181,7 +181,7 @@ struct Port {
 struct Program {
     String name;
     std::array<std::uint32_t, 2> effect_bits;  ///< the bits that matter to it, low word first
-    When legal;  ///< on those bits: some setting of the others satisfies the rules
+    When legal;                                ///< on those bits: some setting of the others satisfies the rules
     Range<StageText> stages;
     Range<Requirement> requirements;
     Range<Uniform> uniforms;
@@ -194,10 +194,10 @@ struct Program {
 
 /// The sections in file order, each known by its record type. Programs are sorted by name.
 template <template <class> class Holder>
-using Sections = std::tuple<Holder<Node>, Holder<EffectValue>, Holder<Effect>, Holder<Rule>, Holder<File>,
-                            Holder<UniformName>, Holder<Fragment>, Holder<StageText>, Holder<Requirement>,
-                            Holder<Uniform>, Holder<Member>, Holder<BlockSize>, Holder<Block>, Holder<Port>,
-                            Holder<Program>, Holder<char>>;
+using Sections =
+    std::tuple<Holder<Node>, Holder<EffectValue>, Holder<Effect>, Holder<Rule>, Holder<File>, Holder<UniformName>,
+               Holder<Fragment>, Holder<StageText>, Holder<Requirement>, Holder<Uniform>, Holder<Member>,
+               Holder<BlockSize>, Holder<Block>, Holder<Port>, Holder<Program>, Holder<char>>;
 constexpr std::size_t section_count = std::tuple_size_v<Sections<Range>>;
 
 struct Header {

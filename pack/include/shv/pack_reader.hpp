@@ -80,7 +80,9 @@ public:
     }
 
     [[nodiscard]] std::optional<std::uint32_t> find_program(std::string_view name) const;
-    [[nodiscard]] std::string_view uniform_name(std::uint32_t index) const { return (*this)[all<UniformName>()[index].text]; }
+    [[nodiscard]] std::string_view uniform_name(std::uint32_t index) const {
+        return (*this)[all<UniformName>()[index].text];
+    }
 
     /// Reads "5", "0x5" or "SKIN,LIGHTS=2". Returns what is wrong with it, or an empty string.
     [[nodiscard]] std::string parse_mask(std::string_view text, std::uint64_t& mask) const;
@@ -108,7 +110,8 @@ public:
     [[nodiscard]] std::string text(const StageText& stage, std::uint64_t mask, Form form = Form::portable) const;
 
     /// One entry for each line of that text.
-    [[nodiscard]] std::vector<SourceLine> origins(const StageText& stage, std::uint64_t mask, Form form = Form::portable) const;
+    [[nodiscard]] std::vector<SourceLine> origins(const StageText& stage, std::uint64_t mask,
+                                                  Form form = Form::portable) const;
 
 private:
     Header header_{};

@@ -56,7 +56,8 @@ struct Choice {
     consteval Mask operator()(int value) const {
         std::array<char, 12> digits{};
         std::size_t first = digits.size();
-        for (long long rest = value < 0 ? -static_cast<long long>(value) : value; rest != 0 || first == digits.size(); rest /= 10) {
+        for (long long rest = value < 0 ? -static_cast<long long>(value) : value; rest != 0 || first == digits.size();
+             rest /= 10) {
             digits[--first] = static_cast<char>('0' + rest % 10);
         }
         if (value < 0) digits[--first] = '-';
@@ -64,9 +65,13 @@ struct Choice {
     }
 
     /// The mask for the value at a position in the list; past the end, for the last. It never touches other bits.
-    [[nodiscard]] constexpr Mask at(std::size_t position) const { return Mask{position < Count ? position : Count - 1} << bit; }
+    [[nodiscard]] constexpr Mask at(std::size_t position) const {
+        return Mask{position < Count ? position : Count - 1} << bit;
+    }
     [[nodiscard]] constexpr Mask bits() const { return Mask{std::bit_ceil(Count) - 1} << bit; }
-    [[nodiscard]] constexpr std::size_t position_in(Mask mask) const { return static_cast<std::size_t>((mask & bits()) >> bit); }
+    [[nodiscard]] constexpr std::size_t position_in(Mask mask) const {
+        return static_cast<std::size_t>((mask & bits()) >> bit);
+    }
     /// `mask` with this effect's value replaced by the one in `value`.
     [[nodiscard]] constexpr Mask replace(Mask mask, Mask value) const { return (mask & ~bits()) | (value & bits()); }
 

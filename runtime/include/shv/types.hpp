@@ -31,7 +31,7 @@ struct ValueTraits {};
 
 template <class S>
 concept ScalarValue = std::same_as<S, float> || std::same_as<S, std::int32_t> || std::same_as<S, std::uint32_t> ||
-                      std::same_as<S, bool> || std::same_as<S, double>;
+    std::same_as<S, bool> || std::same_as<S, double>;
 
 template <ScalarValue S, std::uint8_t Columns, std::uint8_t Rows>
 struct Matrix {
@@ -58,12 +58,12 @@ template <ScalarValue S>
 struct ValueTraits<S> : Vector<S, 1> {};
 
 template <ScalarValue S, std::size_t Length>
-    requires(Length <= 16)
-struct ValueTraits<std::array<S, Length>> : Flat<S, Length> {};
+requires(Length <= 16) struct ValueTraits<std::array<S, Length>> : Flat<S, Length> {
+};
 
 template <ScalarValue S, std::size_t Length>
-    requires(Length <= 16)
-struct ValueTraits<S[Length]> : Flat<S, Length> {};  // NOLINT(*-avoid-c-arrays)
+requires(Length <= 16) struct ValueTraits<S[Length]> : Flat<S, Length> {
+};  // NOLINT(*-avoid-c-arrays)
 
 template <class T>
 concept GlmVector = ScalarValue<typename T::value_type> && requires {
@@ -72,7 +72,9 @@ concept GlmVector = ScalarValue<typename T::value_type> && requires {
 };
 
 template <class T>
-concept GlmMatrix = ScalarValue<typename T::value_type> && requires { T::col_type::length(); };
+concept GlmMatrix = ScalarValue<typename T::value_type> && requires {
+    T::col_type::length();
+};
 
 template <GlmVector T>
 struct ValueTraits<T> : Vector<typename T::value_type, T::length()> {};
@@ -92,7 +94,7 @@ constexpr bool fits(Type type) {
 }
 
 template <class T, Type... Types>
-concept ValueOf = Value<T> && (fits<T>(Types) || ...);
+concept ValueOf = Value<T> &&(fits<T>(Types) || ...);
 
 /// GLSL's types by name. A sampler or image is an `int_`: its unit.
 namespace types {
@@ -100,7 +102,8 @@ constexpr Type float_{Scalar::float_}, vec2{Scalar::float_, 2}, vec3{Scalar::flo
 constexpr Type int_{Scalar::int_}, ivec2{Scalar::int_, 2}, ivec3{Scalar::int_, 3}, ivec4{Scalar::int_, 4};
 constexpr Type uint_{Scalar::uint_}, uvec2{Scalar::uint_, 2}, uvec3{Scalar::uint_, 3}, uvec4{Scalar::uint_, 4};
 constexpr Type bool_{Scalar::bool_}, bvec2{Scalar::bool_, 2}, bvec3{Scalar::bool_, 3}, bvec4{Scalar::bool_, 4};
-constexpr Type double_{Scalar::double_}, dvec2{Scalar::double_, 2}, dvec3{Scalar::double_, 3}, dvec4{Scalar::double_, 4};
+constexpr Type double_{Scalar::double_}, dvec2{Scalar::double_, 2}, dvec3{Scalar::double_, 3},
+    dvec4{Scalar::double_, 4};
 constexpr Type mat2{Scalar::float_, 2, 2}, mat2x3{Scalar::float_, 3, 2}, mat2x4{Scalar::float_, 4, 2};
 constexpr Type mat3x2{Scalar::float_, 2, 3}, mat3{Scalar::float_, 3, 3}, mat3x4{Scalar::float_, 4, 3};
 constexpr Type mat4x2{Scalar::float_, 2, 4}, mat4x3{Scalar::float_, 3, 4}, mat4{Scalar::float_, 4, 4};

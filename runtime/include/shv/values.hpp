@@ -11,7 +11,9 @@ namespace detail {
 
 struct LinkedProgram;
 
-constexpr std::uint16_t shape_of(Type type) { return static_cast<std::uint16_t>(static_cast<unsigned>(type.scalar) << 8 | type.components()); }
+constexpr std::uint16_t shape_of(Type type) {
+    return static_cast<std::uint16_t>(static_cast<unsigned>(type.scalar) << 8 | type.components());
+}
 
 /// What the inline part of `set` needs of one uniform.
 struct Entry {
@@ -58,7 +60,7 @@ public:
 
     /// Sets as many elements as `values` has: a span, vector or array.
     template <Type... Types, class Range>
-        requires ValueOf<detail::ElementOf<Range>, Types...>
+    requires ValueOf<detail::ElementOf<Range>, Types...>
     void set(UniformArray<Types...> uniform, const Range& values) const {
         set_range(uniform, values, ValueTraits<detail::ElementOf<Range>>::type.components(), true);
     }
@@ -95,7 +97,8 @@ private:
         constexpr Type type = ValueTraits<T>::type;
         if (uniform.index >= program_->count) return false;
         const detail::Entry& entry = program_->entries[uniform.index];
-        if (type.scalar != Scalar::bool_ && entry.ready_shape == detail::shape_of(type) && uniform.element == 0) [[likely]] {
+        if (type.scalar != Scalar::bool_ && entry.ready_shape == detail::shape_of(type) && uniform.element == 0)
+            [[likely]] {
             // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): -0 and NaN must count as what their bits are
             if (std::memcmp(entry.value, &value, sizeof value) == 0) return true;
             std::memcpy(entry.value, &value, sizeof value);
@@ -103,13 +106,16 @@ private:
             return true;
         }
         const std::uint32_t components = ValueTraits<T>::has_shape || is_checked ? type.components() : 0;
-        return !entry.exists || detail::assign(*program_, variant_, uniform, {&value, type.components(), type.scalar, components, is_checked});
+        return !entry.exists || detail::assign(*program_, variant_, uniform,
+                                               {&value, type.components(), type.scalar, components, is_checked});
     }
 
     template <class Range>
     bool set_range(AnyUniform uniform, const Range& values, std::uint32_t components, bool is_checked) const {
         constexpr Type type = ValueTraits<detail::ElementOf<Range>>::type;
-        return detail::assign(*program_, variant_, uniform, {std::data(values), std::size(values) * type.components(), type.scalar, components, is_checked});
+        return detail::assign(
+            *program_, variant_, uniform,
+            {std::data(values), std::size(values) * type.components(), type.scalar, components, is_checked});
     }
 };
 
