@@ -3,6 +3,7 @@
 
 usage: bench/build_times.py BUILD_DIR [all|enumerating|processes|broken|scaling]...
 """
+
 import os
 import shutil
 import subprocess
@@ -50,19 +51,33 @@ class Bench:
         return median(seconds(self.build_command(project), status) for _ in range(runs))
 
     def peak_megabytes(self, project: Path) -> float:
-        done = subprocess.run(["/usr/bin/time", "-f", "%M", *self.build_command(project)], capture_output=True,
-                              text=True, check=True)
+        done = subprocess.run(
+            ["/usr/bin/time", "-f", "%M", *self.build_command(project)], capture_output=True, text=True, check=True
+        )
         return int(done.stderr.split()[-1]) / 1024
 
     def all(self) -> None:
-        row = table("All variants against one `glslangValidator -l` run on one variant", "shader", "variants",
-                    "compiles", "build", "one variant", "ratio", "pack", "memory")
+        row = table(
+            "All variants against one `glslangValidator -l` run on one variant",
+            "shader",
+            "variants",
+            "compiles",
+            "build",
+            "one variant",
+            "ratio",
+            "pack",
+            "memory",
+        )
         ratios = []
         for name in NAMES:
             corpus, first = Corpus(self.downloads, name), Corpus(self.downloads, name, 12)
             project = corpus.write_project()
             masks = list(first.legal_masks())
-            one: Command = ["glslangValidator", "-l", *first.write_variant(masks[len(masks) // 2], self.scratch / "one")]
+            one: Command = [
+                "glslangValidator",
+                "-l",
+                *first.write_variant(masks[len(masks) // 2], self.scratch / "one"),
+            ]
             # In turns, so that a busy moment slows both.
             pairs = [(seconds(self.build_command(project)), seconds(one)) for _ in range(41)]
             ours, theirs = (median(times) for times in zip(*pairs))
@@ -70,8 +85,16 @@ class Bench:
             summary = subprocess.run(self.build_command(project), capture_output=True, text=True, check=True).stdout
             variants, compiles = (part.split()[0] for part in summary.split(", ")[1:3])
             size = (self.scratch / "out" / f"{name}.shvpack").stat().st_size
-            row(name, variants, compiles, ms(ours), ms(theirs), f"{ratios[-1]:.2f}", f"{size / 1024:.0f} KB",
-                f"{self.peak_megabytes(project):.0f} MB")
+            row(
+                name,
+                variants,
+                compiles,
+                ms(ours),
+                ms(theirs),
+                f"{ratios[-1]:.2f}",
+                f"{size / 1024:.0f} KB",
+                f"{self.peak_megabytes(project):.0f} MB",
+            )
         print(f"\nGeometric mean: {geometric_mean(ratios):.2f}")
 
     def enumerating(self) -> None:
@@ -88,12 +111,20 @@ class Bench:
         print(f"\nGeometric mean at 12 effects: {geometric_mean(ratios[:4]):.0f}x")
 
     def processes(self) -> None:
-        row = table("Against a glslangValidator process for each variant, on all cores, at 8 effects", "shader",
-                    "variants", "build", "processes", "speed-up")
+        row = table(
+            "Against a glslangValidator process for each variant, on all cores, at 8 effects",
+            "shader",
+            "variants",
+            "build",
+            "processes",
+            "speed-up",
+        )
         for name in NAMES:
             corpus = Corpus(self.downloads, name, 8)
-            commands: list[Command] = [["glslangValidator", "-l", *corpus.write_variant(mask, self.scratch / str(mask))]
-                                       for mask in corpus.legal_masks()]
+            commands: list[Command] = [
+                ["glslangValidator", "-l", *corpus.write_variant(mask, self.scratch / str(mask))]
+                for mask in corpus.legal_masks()
+            ]
             start = time.perf_counter()
             with ThreadPoolExecutor(os.cpu_count()) as pool:
                 list(pool.map(seconds, commands))
@@ -110,21 +141,27 @@ class Bench:
             end = source.rindex("}")
             times = []
             for when in ("1", " && ".join(f"defined({effect})" for effect in corpus.effects[-7::3])):
-                (corpus.folder / "main.frag").write_text(f"{source[:end]}\n#if {when}\nvec2 v = 1;\n#endif\n{source[end:]}")
+                (corpus.folder / "main.frag").write_text(
+                    f"{source[:end]}\n#if {when}\nvec2 v = 1;\n#endif\n{source[end:]}"
+                )
                 times.append(ms(self.build_time(corpus.write_project(), 5, status=1)))
             row(name, *times)
 
     def generated(self, functions: int, programs: int) -> Path:
         """Programs that each have a small file of their own and include one library of conditional functions."""
-        library = "".join(f"#ifdef E{i % 40}\nuniform float u{i % 200}_{i};\n#endif\nfloat f{i}(float x) {{\n"
-                          f"    float y = x * {i}.0;\n#if defined(E{i % 40}) && !defined(E{i * 7 % 40})\n"
-                          f"    y += sin(u{i % 200}_{i});\n#endif\n    return y;\n}}\n" for i in range(functions))
+        library = "".join(
+            f"#ifdef E{i % 40}\nuniform float u{i % 200}_{i};\n#endif\nfloat f{i}(float x) {{\n"
+            f"    float y = x * {i}.0;\n#if defined(E{i % 40}) && !defined(E{i * 7 % 40})\n"
+            f"    y += sin(u{i % 200}_{i});\n#endif\n    return y;\n}}\n"
+            for i in range(functions)
+        )
         (self.scratch / "library.glsl").write_text(library)
         (self.scratch / "all.vert").write_text("#version 330\nin vec4 p;\nvoid main() { gl_Position = p; }\n")
         lines = ['name = "generated"', "[effects]", *(f"E{bit} = {bit}" for bit in range(40))]
         for i in range(programs):
             (self.scratch / f"{i}.frag").write_text(
-                f'#version 330\n#include "library.glsl"\nout vec4 c;\nvoid main() {{ c = vec4(f{i % functions}(1.0)); }}\n')
+                f'#version 330\n#include "library.glsl"\nout vec4 c;\nvoid main() {{ c = vec4(f{i % functions}(1.0)); }}\n'
+            )
             lines += [f"[programs.p{i}]", 'vertex = "all.vert"', f'fragment = "{i}.frag"']
         (self.scratch / "generated.toml").write_text("\n".join(lines))
         return self.scratch / "generated.toml"
@@ -133,7 +170,12 @@ class Bench:
         row = table("Generated projects with 40 effects", "lines", "programs", "build", "memory")
         for functions, programs in ((100, 1), (1000, 1), (10000, 1), (100, 20), (100, 200)):
             project = self.generated(functions, programs)
-            row(f"{functions * 10:,}", programs, ms(self.build_time(project, 3)), f"{self.peak_megabytes(project):.0f} MB")
+            row(
+                f"{functions * 10:,}",
+                programs,
+                ms(self.build_time(project, 3)),
+                f"{self.peak_megabytes(project):.0f} MB",
+            )
 
 
 def main(build: str, *parts: str) -> None:

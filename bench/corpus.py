@@ -1,4 +1,5 @@
 """A real engine's shader, as a script in corpora/ lays it out."""
+
 import json
 import re
 import subprocess
@@ -20,8 +21,9 @@ class Corpus:
         facts = json.loads((self.folder / "corpus.json").read_text())
         self.defines: dict[str, str] = facts["defines"]
         self.effects: list[str] = facts["effects"][:effect_count]
-        self.rules = [re.sub(r"[A-Za-z_]\w*", lambda m: m[0] if m[0] in self.effects else "0", rule)
-                      for rule in facts["rules"]]
+        self.rules: list[str] = [
+            re.sub(r"[A-Za-z_]\w*", lambda m: m[0] if m[0] in self.effects else "0", rule) for rule in facts["rules"]
+        ]
 
     def write_project(self, program_count: int = 1) -> Path:
         lines = [f'name = "{self.name}"', 'include_dirs = ["."]', f"rules = {json.dumps(self.rules)}", "[defines]"]

@@ -1,4 +1,5 @@
 """What the tests of the built executable share."""
+
 import os
 import subprocess
 import tempfile
@@ -22,8 +23,9 @@ class FolderTest(unittest.TestCase):
             (self.folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
 
     def run_command(self, *command, status=0, **options):
-        done = subprocess.run(command, cwd=self.folder, capture_output=True, text=True, errors="replace",
-                              check=False, **options)
+        done = subprocess.run(
+            command, cwd=self.folder, capture_output=True, text=True, errors="replace", check=False, **options
+        )
         self.assertEqual(done.returncode, status, done.stdout + done.stderr)
         return done
 

@@ -2,6 +2,7 @@
 error's line, or else the pixel that Mesa draws when uniforms are set at the reflected locations. A case with faults is
 built a second time with 30 unrelated effects added, so that enumerating cannot pass it.
 """
+
 import json
 import re
 import shutil

@@ -1,4 +1,5 @@
 """Each way to adopt shadervariants, tried by the small game in tests/cmake/game."""
+
 import shutil
 import subprocess
 import tarfile
@@ -46,7 +47,9 @@ class Adoption(FolderTest):
         self.assertNotRegex(self.build(), "Building|Linking")
 
         (self.folder / "game/shaders/tone map.glsl").unlink()
-        failed = subprocess.run(["cmake", "--build", "out"], cwd=self.folder, capture_output=True, text=True, check=False)
+        failed = subprocess.run(
+            ["cmake", "--build", "out"], cwd=self.folder, capture_output=True, text=True, check=False
+        )
         self.assertIn("cannot find 'tone map.glsl'", failed.stdout + failed.stderr)
         self.edit("lit.frag", '#include "tone map.glsl"', "#define EXPOSURE 3.5\nuniform int added;")
         self.assertRegex(self.build(), r"/game\.cpp\.o")
@@ -57,22 +60,31 @@ class Adoption(FolderTest):
         with tarfile.open(next(self.folder.glob("package/*.tar.gz"))) as package:
             package.extractall(self.folder / "unpacked")
         (prefix,) = (self.folder / "unpacked").iterdir()
-        self.run_command(prefix / "bin/shadervariants", "build", prefix / "share/shadervariants/example", "-o", "example")
+        self.run_command(
+            prefix / "bin/shadervariants", "build", prefix / "share/shadervariants/example", "-o", "example"
+        )
         for generator in GENERATORS:
             with self.subTest(generator):
                 self.configure(generator, f"-DCMAKE_PREFIX_PATH={prefix}")
                 self.check_life_cycle()
 
     def test_fetch_content_and_add_subdirectory_with_a_host_tool(self):
-        copy = shutil.copytree(SOURCE, self.folder / "upstream", ignore=lambda folder, names: [
-            name for name in names if folder == str(SOURCE) and name.startswith(("build", ".git"))])
+        copy = shutil.copytree(
+            SOURCE,
+            self.folder / "upstream",
+            ignore=lambda folder, names: [
+                name for name in names if folder == str(SOURCE) and name.startswith(("build", ".git"))
+            ],
+        )
         git = ("git", "-C", copy, "-c", "user.name=test", "-c", "user.email=test@example.com")
         for command in (("init", "-b", "main"), ("add", "."), ("commit", "-m", "Import")):
             self.run_command(*git, *command)
         for route, source in (("fetch", copy.as_uri()), ("subdirectory", copy)):
             for generator in GENERATORS:
                 with self.subTest(route=route, generator=generator):
-                    self.configure(generator, f"-DROUTE={route}", f"-DFROM={source}", f"-DSHADERVARIANTS_HOST_TOOL={TOOL}")
+                    self.configure(
+                        generator, f"-DROUTE={route}", f"-DFROM={source}", f"-DSHADERVARIANTS_HOST_TOOL={TOOL}"
+                    )
                     self.check_life_cycle()
 
     def test_add_subdirectory_builds_the_tool_too(self):
@@ -80,9 +92,16 @@ class Adoption(FolderTest):
         self.check_life_cycle()
 
     def test_cross_compiling_with_mingw(self):
-        self.configure("Ninja", "-DROUTE=subdirectory", f"-DFROM={SOURCE}", f"-DSHADERVARIANTS_HOST_TOOL={TOOL}",
-                       "-DCMAKE_SYSTEM_NAME=Windows", "-DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix",
-                       "-DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix", "-DSHADERVARIANTS_WERROR=ON")
+        self.configure(
+            "Ninja",
+            "-DROUTE=subdirectory",
+            f"-DFROM={SOURCE}",
+            f"-DSHADERVARIANTS_HOST_TOOL={TOOL}",
+            "-DCMAKE_SYSTEM_NAME=Windows",
+            "-DCMAKE_C_COMPILER=x86_64-w64-mingw32-gcc-posix",
+            "-DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix",
+            "-DSHADERVARIANTS_WERROR=ON",
+        )
         self.build()
         executable = self.program("game.exe").read_bytes()
         self.assertEqual((executable[:2], b"1.25" in executable), (b"MZ", True))
@@ -91,14 +110,37 @@ class Adoption(FolderTest):
 class Loaders(FolderTest):
     def test_the_headers_go_before_or_after_any_loader(self):
         self.tool("build", SOURCE / "shaders")
-        self.run_command("/usr/bin/python3", "-m", "glad", "--api", "gl:core=3.3", "--extensions", "", "--reproducible",
-                         "--out-path", "glad", "c")
+        self.run_command(
+            "/usr/bin/python3",
+            "-m",
+            "glad",
+            "--api",
+            "gl:core=3.3",
+            "--extensions",
+            "",
+            "--reproducible",
+            "--out-path",
+            "glad",
+            "c",
+        )
         ours = '#include "example.hpp"\n#include "example.h"\n'
         for header in ("glad/gl.h", "GL/glew.h", "epoxy/gl.h"):
             theirs = f"#include <{header}>\n"
             self.write({"before.cpp": ours + theirs, "after.cpp": theirs + ours})
-            self.run_command("c++", "-std=c++20", "-fsyntax-only", "-fno-exceptions", "-fno-rtti", "-Wall", "-Werror",
-                             "-I", SOURCE / "runtime/include", "-Iglad/include", "before.cpp", "after.cpp")
+            self.run_command(
+                "c++",
+                "-std=c++20",
+                "-fsyntax-only",
+                "-fno-exceptions",
+                "-fno-rtti",
+                "-Wall",
+                "-Werror",
+                "-I",
+                SOURCE / "runtime/include",
+                "-Iglad/include",
+                "before.cpp",
+                "after.cpp",
+            )
 
     def test_the_runtime_neither_needs_nor_defines_a_gl_symbol(self):
         symbols = self.run_command("nm", "-g", BUILD / "runtime/libshadervariants_runtime.a").stdout

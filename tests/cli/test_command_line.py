@@ -13,7 +13,9 @@ import jsonschema
 from harness import SOURCE, TOOL, FolderTest
 
 PROJECT = 'name = "game"\n[effects]\nA = 0\nB = 5\n[programs.p]\nfragment = "p.frag"\n'
-SHADER = '#version 330\n#include "lib/é.glsl" // naïve\n#if A\nuniform float a;\n#endif\n#if B\n#endif\nvoid main() {}\n'
+SHADER = (
+    '#version 330\n#include "lib/é.glsl" // naïve\n#if A\nuniform float a;\n#endif\n#if B\n#endif\nvoid main() {}\n'
+)
 FILES = {"shadervariants.toml": PROJECT, "p.frag": SHADER, "lib/é.glsl": "uniform vec2 b;\n"}
 OUTPUTS = ["game.h", "game.hpp", "game.json", "game.shvpack", "game.shvpack.cpp"]
 
@@ -38,8 +40,10 @@ class Usage(CommandTest):
 
     def test_masks_are_numbers_or_names(self):
         self.tool("build")
-        texts = {self.tool("expand", "game.shvpack", "p", "--stage", "fragment", "--mask", mask).stdout
-                 for mask in ("1", "0x21", "A", "B, A=1")}
+        texts = {
+            self.tool("expand", "game.shvpack", "p", "--stage", "fragment", "--mask", mask).stdout
+            for mask in ("1", "0x21", "A", "B, A=1")
+        }
         self.assertEqual(len(texts), 1)
         self.assertIn("uniform float a;", texts.pop())
         origins = self.tool("expand", "game.shvpack", "p", "--stage", "fragment", "--mask", "A", "--origins").stdout
@@ -48,17 +52,33 @@ class Usage(CommandTest):
     def test_defines_and_include_folders(self):
         self.write({"p.frag": "#include <x.glsl>\nvoid main() { N + M; }", "far/x.glsl": "int x;"})
         self.tool("build", "-I", "far", "-DN=7", "-D", "M", ".")
-        self.assertEqual(self.tool("expand", "game.shvpack", "p", "--stage", "fragment").stdout,
-                         "int x;\nvoid main() { 7 + 1; }\n")
+        self.assertEqual(
+            self.tool("expand", "game.shvpack", "p", "--stage", "fragment").stdout, "int x;\nvoid main() { 7 + 1; }\n"
+        )
         self.tool("build", "-I", "far", "-DN=7", "-D", "M", "-Werror", status=1)
 
     def test_error_formats(self):
         self.write({"p.frag": "#if A && !B\nint x = y;\n#endif\nvoid main() {}"})
         self.assertTrue(self.tool("build", status=1).stderr.startswith("p.frag:2:9: error: 'y' is not declared\n"))
         self.assertTrue(self.tool("build", "--errfmt", "msvc", status=1).stderr.startswith("p.frag(2,9): error: "))
-        self.assertEqual(json.loads(self.tool("build", "--errfmt", "json", status=1).stdout), [
-            {"severity": "error", "file": "p.frag", "line": 2, "column": 9, "message": "'y' is not declared",
-             "program": "p", "when": "A && !B", "variants": 1, "complete": True, "example": "A", "notes": []}])
+        self.assertEqual(
+            json.loads(self.tool("build", "--errfmt", "json", status=1).stdout),
+            [
+                {
+                    "severity": "error",
+                    "file": "p.frag",
+                    "line": 2,
+                    "column": 9,
+                    "message": "'y' is not declared",
+                    "program": "p",
+                    "when": "A && !B",
+                    "variants": 1,
+                    "complete": True,
+                    "example": "A",
+                    "notes": [],
+                }
+            ],
+        )
         self.write(FILES)
         self.assertEqual(self.tool("build", "--errfmt", "json").stdout, "[]\n")
 
@@ -80,8 +100,12 @@ class Outputs(CommandTest):
 
     def test_are_the_same_however_an_editor_saved_the_input(self):
         self.tool("build", "-o", "clean")
-        for save in (lambda t: "\ufeff" + t, lambda t: t.replace("\n", "\r\n"), str.rstrip,
-                     lambda t: t.replace("\n", " \t\n")):
+        for save in (
+            lambda t: "\ufeff" + t,
+            lambda t: t.replace("\n", "\r\n"),
+            str.rstrip,
+            lambda t: t.replace("\n", " \t\n"),
+        ):
             self.write({name: save(text) for name, text in FILES.items()})
             self.tool("build", "-o", "saved")
             self.assertEqual(self.contents("saved"), self.contents("clean"))
@@ -109,8 +133,9 @@ class Outputs(CommandTest):
         self.tool("build", "-o", "new")
         # Room for the pack but not for all the files, as on a disk that fills up.
         room = len(self.contents("new")["game.shvpack"]) + 1
-        full = self.tool("build", "-o", "out", status=1,
-                         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)))
+        full = self.tool(
+            "build", "-o", "out", status=1, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
+        )
         self.assertIn("cannot write here", full.stderr)
         self.assertEqual(self.contents("out"), before)
         self.assertIn("cannot write here", self.tool("build", "-o", "p.frag/out", status=1).stderr)
@@ -124,7 +149,9 @@ class Outputs(CommandTest):
         (self.folder / "out").chmod(0o555)
         self.addCleanup((self.folder / "out").chmod, 0o755)
         not_root = {"user": 65534} if os.geteuid() == 0 else {}
-        self.assertIn("Permission denied", self.run_command("./tool", "build", "-o", "out", status=1, **not_root).stderr)
+        self.assertIn(
+            "Permission denied", self.run_command("./tool", "build", "-o", "out", status=1, **not_root).stderr
+        )
         self.assertEqual(self.contents("out"), before)
 
     def test_from_two_builds_do_not_compile_together(self):
@@ -134,9 +161,12 @@ class Outputs(CommandTest):
         self.tool("build", "-o", "out")
         new = self.contents("out")
         shutil.copy(self.folder / "old/game.hpp", self.folder / "out")
-        self.write({"out/.game.json.shv-new": "half a fi", "out/game.json": (self.folder / "old/game.json").read_text()})
-        mixed = self.run_command("c++", "-std=c++20", "-fsyntax-only", "-I", SOURCE / "runtime/include",
-                                 "out/game.shvpack.cpp", status=1)
+        self.write(
+            {"out/.game.json.shv-new": "half a fi", "out/game.json": (self.folder / "old/game.json").read_text()}
+        )
+        mixed = self.run_command(
+            "c++", "-std=c++20", "-fsyntax-only", "-I", SOURCE / "runtime/include", "out/game.shvpack.cpp", status=1
+        )
         self.assertIn("the header is from another build", mixed.stderr)
         checksum = new["game.shvpack"][12:20][::-1].hex()
         self.assertNotEqual(json.loads(self.contents("out")["game.json"])["pack_checksum"], checksum)
@@ -162,21 +192,34 @@ class Outputs(CommandTest):
 
     def test_keep_awkward_names_as_text(self):
         odd = 'it\'s "a" #1 $x.frag'
-        self.write({odd: "#version 330\n#if class || pack\n#endif\nstruct S { float new; };\nuniform S delete[2];\n"
-                         "uniform float std;\nvoid main() {}",
-                    "other.frag": "#version 330\nuniform int delete;\nvoid main() {}",
-                    "shadervariants.toml": 'name = "my-game"\n[effects]\nclass = 0\npack = 1\n'
-                                           'Q = { bit = 2, values = ["a\\"b", "*/"] }\n'
-                                           f"[programs.'2 \"x\"']\nfragment = {json.dumps(odd)}\n"
-                                           "[programs.int]\nfragment = 'other.frag'\n",
-                    "use.cpp": '#include "my-game.shvpack.cpp"\nusing namespace my_game;\n'
-                               'static_assert((class_ | pack_ | Q("*/")) == 7 && programs::_2__x_ && programs::int_);\n'
-                               "static_assert(uniforms::delete_ && uniforms::delete_1.new_ && uniforms::std_);\n",
-                    "use.c": '#include "my-game.h"\nshv_mask mask = my_game_class;\n'})
+        self.write(
+            {
+                odd: "#version 330\n#if class || pack\n#endif\nstruct S { float new; };\nuniform S delete[2];\n"
+                "uniform float std;\nvoid main() {}",
+                "other.frag": "#version 330\nuniform int delete;\nvoid main() {}",
+                "shadervariants.toml": 'name = "my-game"\n[effects]\nclass = 0\npack = 1\n'
+                'Q = { bit = 2, values = ["a\\"b", "*/"] }\n'
+                f"[programs.'2 \"x\"']\nfragment = {json.dumps(odd)}\n"
+                "[programs.int]\nfragment = 'other.frag'\n",
+                "use.cpp": '#include "my-game.shvpack.cpp"\nusing namespace my_game;\n'
+                'static_assert((class_ | pack_ | Q("*/")) == 7 && programs::_2__x_ && programs::int_);\n'
+                "static_assert(uniforms::delete_ && uniforms::delete_1.new_ && uniforms::std_);\n",
+                "use.c": '#include "my-game.h"\nshv_mask mask = my_game_class;\n',
+            }
+        )
         self.tool("build", "--depfile", "deps.d")
         for compiler, standard, file in (("c++", "c++20", "use.cpp"), ("cc", "c99", "use.c")):
-            self.run_command(compiler, f"-std={standard}", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-I",
-                             SOURCE / "runtime/include", file)
+            self.run_command(
+                compiler,
+                f"-std={standard}",
+                "-fsyntax-only",
+                "-Wall",
+                "-Wextra",
+                "-Werror",
+                "-I",
+                SOURCE / "runtime/include",
+                file,
+            )
         self.assertEqual(json.loads((self.folder / "my-game.json").read_text())["programs"][0]["name"], '2 "x"')
         self.write({"Makefile": "include deps.d\nmy-game.shvpack:\n\t@echo stale\n"})
         self.assertNotIn("stale", self.run_command("make").stdout)
@@ -198,9 +241,14 @@ class GlslFiles(CommandTest):
             self.assertEqual(files[variant["fragment"]].decode(), text.stdout)
 
     def test_ask_for_a_list_when_there_are_too_many(self):
-        self.write({"shadervariants.toml": PROJECT.replace("A = 0\nB = 5\n", "".join(f"E{i} = {i}\n" for i in range(30))),
-                    "p.frag": "".join(f"#if E{i}\nint v{i};\n#endif\n" for i in range(30)) + "void main() {}",
-                    "list": "# used\r\nE1,E29\r\n\r\np: 0x3\r\n", "bad": "0\nE99\n"})
+        self.write(
+            {
+                "shadervariants.toml": PROJECT.replace("A = 0\nB = 5\n", "".join(f"E{i} = {i}\n" for i in range(30))),
+                "p.frag": "".join(f"#if E{i}\nint v{i};\n#endif\n" for i in range(30)) + "void main() {}",
+                "list": "# used\r\nE1,E29\r\n\r\np: 0x3\r\n",
+                "bad": "0\nE99\n",
+            }
+        )
         self.assertIn("--masks", self.tool("build", "--glsl", status=1).stderr)
         self.assertIn("bad:2:1: error: 'E99'", self.tool("build", "--glsl", "--masks", "bad", status=1).stderr)
         self.tool("build", "--glsl", "--masks", "list")
@@ -223,8 +271,10 @@ class Manifest(FolderTest):
         self.tool("build", SOURCE / "shaders")
         for mask in ("0", "0x13b", "0x22"):
             uniforms = json.loads(self.tool("reflect", "example.shvpack", "mesh", "--mask", mask).stdout)["uniforms"]
-            self.assertEqual(self.run_command("python3", "script.py", "example.json", "mesh", mask).stdout,
-                             "".join(f"{u['location']} {u['type']} {u['name']}\n" for u in uniforms))
+            self.assertEqual(
+                self.run_command("python3", "script.py", "example.json", "mesh", mask).stdout,
+                "".join(f"{u['location']} {u['type']} {u['name']}\n" for u in uniforms),
+            )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-#include "oracle/sample.hpp"
+#include "oracle/oracle.hpp"
 #include "support/checks.hpp"
 
 namespace shv::testing {
@@ -157,6 +157,29 @@ lib.glsl:1:22: note: expanded from macro 'SHADE'
 main.frag:2:1: note: included from here
 note: in program main when A && !B (1 of 4 variants), for example --mask A
 )");
+}
+
+TEST(Reports, ComeFromTheAnalysisWhereGlslangWouldCrash) {
+    EXPECT_THAT(errors_of(build_fragment(
+                    "#version 330\n#if A\nvoid b() {}\n#endif\nuniform b { float x; };\nvoid main() {}", {"A"})),
+                ElementsAre("main.frag:5: 'b' is already a function when A"));
+}
+
+TEST(Reports, TellFunctionsFromOtherNames) {
+    EXPECT_THAT(errors_of(build_fragment("#version 300 es\nuniform sin { int x; };\nvoid main() {}", {})),
+                ElementsAre(HasSubstr("already a function")));
+    EXPECT_THAT(errors_of(build_fragment("#version 300 es\nuniform average { int x; };\nvoid main() {}", {})),
+                IsEmpty());
+    const std::string array = "#version 330\nvoid b() {}\nfloat b[2];\nvoid main() {}";
+    EXPECT_THAT(errors_of(build_fragment(array, {})), ::testing::SizeIs(1));
+    EXPECT_FALSE(oracle::link_on_mesa({{"main.frag", array}}).compiled);
+}
+
+TEST(Reports, KeepToWhatTheVersionAllows) {
+    EXPECT_THAT(errors_of(build_fragment("#version 130\nvoid main() { int image2D; }", {})),
+                ElementsAre(HasSubstr("Reserved word")));
+    EXPECT_THAT(errors_of(build_fragment("#version 120\nuniform gl_FogParameters fog;\nvoid main() {}", {})),
+                IsEmpty());
 }
 
 TEST(Reports, GiveTypesTheirGlslNames) {

@@ -26,6 +26,8 @@ struct Analysis {
     std::unordered_map<std::uint32_t, Cond> undeclared;
     /// Faults that drivers report and glslang does not.
     std::vector<Fault> driver_faults;
+    /// Faults on which glslang 12 crashes, so that it must not see those variants.
+    std::vector<Fault> early_faults;
     /// In text order.
     std::vector<FunctionText> function_texts;
     /// By index: the functions that each one may call, and those that matter even where nothing calls them.

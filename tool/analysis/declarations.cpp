@@ -4,6 +4,7 @@
 #include "analysis/expressions.hpp"
 #include "analysis/interface_rules.hpp"
 #include "analysis/specifiers.hpp"
+#include "syntax/builtin_functions.hpp"
 
 namespace shv::tool {
 namespace {
@@ -105,6 +106,15 @@ void export_members(Context& context, Variable& block) {
 
 void declare_block_name(Context& context, const Variable& block) {
     const Name* name = block.specifier().type;
+    Cond taken = context.text.version.where([&](Version v) { return v.es && is_core_function(name->text, v); });
+    for (const Symbol* earlier : context.symbols.all(name)) {
+        if (earlier->kind == Symbol::Kind::function) taken |= earlier->when;
+    }
+    if (taken.meets(block.when)) {
+        const std::string message = concat("'", name->text, "' is already a function");
+        context.analysis.early_faults.push_back(
+            {taken & block.when, context.text.error(block.specifier().type_token, message)});
+    }
     const Hash hash = mix(name->hash, block.storage);
     oblige_redefinitions(context, name, block.when, 0, hash, Symbol::Kind::block_name);
     context.symbols.declare(
@@ -189,6 +199,12 @@ void oblige_redefinitions(Context& context, const Name* name, Cond when, std::ui
 void declare_variable(Context& context, Variable& variable, Cond when, std::uint32_t scope) {
     oblige_redefinitions(context, variable.name, when, scope, variable.hash(), Symbol::Kind::variable);
     for (const Symbol* earlier : context.symbols.all(variable.name)) {
+        // glslang misses this for an array and for a block's member. Only 110 keeps the two kinds of name apart.
+        if (earlier->scope == scope && earlier->kind == Symbol::Kind::function) {
+            context.fault(variable.token,
+                          when & earlier->when & context.text.version.where([](Version v) { return v.number != 110; }),
+                          concat("'", variable.name->text, "' is already a function"));
+        }
         if (earlier->scope == scope && earlier->variable != nullptr)
             redeclare(context, *earlier->variable, variable, when & earlier->when);
     }

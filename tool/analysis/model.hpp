@@ -106,6 +106,8 @@ struct Variable {
     [[nodiscard]] bool is_block() const;
     /// The name that other stages know it by.
     [[nodiscard]] std::string_view link_name() const { return is_block() ? type->name : name->text; }
+    /// GL's own, or of one of GL's own struct types. It gets no location and is not reflected.
+    [[nodiscard]] bool is_builtin() const { return link_name().starts_with("gl_") || type->name.starts_with("gl_"); }
     [[nodiscard]] Hash hash() const { return mix(qualifiers, type->hash, layout->hash(), hash_text(precision)); }
 };
 

@@ -8,8 +8,7 @@ namespace {
 void exclusive_outputs(Context& context) {
     Cond own_outputs;
     for (const Variable* variable : context.model.interface) {
-        if (variable->storage == Storage::out && !variable->link_name().starts_with("gl_"))
-            own_outputs |= variable->used;
+        if (variable->storage == Storage::out && !variable->is_builtin()) own_outputs |= variable->used;
     }
     auto& used = context.builtins_used;
     const Cond clips = used["gl_ClipVertex"];
@@ -26,7 +25,7 @@ void es_outputs(Context& context) {
     Cond several;
     Cond unplaced;
     for (const Variable* variable : context.model.interface) {
-        if (variable->storage != Storage::out || variable->link_name().starts_with("gl_")) continue;
+        if (variable->storage != Storage::out || variable->is_builtin()) continue;
         several |= any & variable->when;
         any |= variable->when;
         if (!variable->layout->location.present()) unplaced |= variable->when;

@@ -33,7 +33,7 @@ std::int64_t limit_of(Numbering numbering, Version version, const DeviceLimits& 
 Assignments::Assignments(std::span<const AnalysedStage> stages, const Numbers& numbers, const DeviceLimits& limits) {
     for (const AnalysedStage& stage : stages) {
         for (const Variable* variable : stage.analysis->model.interface) {
-            if (variable->link_name().starts_with("gl_")) continue;
+            if (variable->is_builtin()) continue;
             const Value location = numbers(variable->layout->location);
             const Value binding = numbers(variable->layout->binding);
             const auto size = [&](const LeafWeight& weight) {

@@ -31,7 +31,7 @@ public:
     void add(const Variable& variable, Stage stage) {
         const bool is_uniform = variable.storage == Storage::uniform || variable.storage == Storage::buffer;
         const Cond when = variable.when - variable.superseded;
-        if (variable.link_name().starts_with("gl_")) return;
+        if (variable.is_builtin()) return;
         if (variable.storage == Storage::in && stage == Stage::vertex) {
             port(variable, when, Numbering::attribute, result_.attributes);
         } else if (variable.storage == Storage::out && stage == Stage::fragment) {

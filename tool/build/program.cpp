@@ -96,8 +96,9 @@ Diagnostics conclude(BuiltProgram& built, const Court& court, const Numbers& num
 Diagnostics check(BuiltProgram& built, const BuildContext& context, Court& court) {
     const BuildOptions& options = context.options;
     for (AnalysedStage& stage : built.stages) {
-        court.faults.insert(court.faults.end(), stage.text.faults.begin(), stage.text.faults.end());
         stage.analysis = analyse(stage.text, context.sources.names(), options.cover_rules_off);
+        std::ranges::copy(stage.analysis->early_faults, std::back_inserter(stage.text.faults));
+        std::ranges::copy(stage.text.faults, std::back_inserter(court.faults));
     }
     const Numbers none;
     check_versions({built.stages, none, *built.space, !failing(court.faults), options.link_rules_off, court.faults});

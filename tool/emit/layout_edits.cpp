@@ -88,7 +88,7 @@ public:
 
     std::vector<Edit> plan() && {
         for (const Variable* variable : stage_.analysis->model.interface) {
-            if (variable->link_name().starts_with("gl_")) continue;
+            if (variable->is_builtin()) continue;
             if (variable->storage == Storage::uniform || variable->storage == Storage::buffer) uniform(*variable);
             if (variable->storage == Storage::out && text_.stage == Stage::fragment) output(*variable);
         }
@@ -184,8 +184,7 @@ private:
         const auto& all = stage_.analysis->model.interface;
         Cond shared;
         for (const Variable* other : all) {
-            if (other->storage == Storage::out && other->name != variable.name &&
-                !other->link_name().starts_with("gl_"))
+            if (other->storage == Storage::out && other->name != variable.name && !other->is_builtin())
                 shared |= other->when;
         }
         const bool can_take_layout = variable.specifier().layout.empty();

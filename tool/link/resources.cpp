@@ -77,7 +77,7 @@ public:
         std::map<Resource, std::vector<Share>> shares;
         for (const Variable* variable : linking_.interface(index)) {
             const Cond live = (variable->when & variable->reached) - variable->superseded;
-            if (!live.possible() || variable->link_name().starts_with("gl_")) continue;
+            if (!live.possible() || variable->is_builtin()) continue;
             const auto add = [&](Resource resource, const LeafWeight& weight, std::size_t first_size = 0) {
                 for (const auto& [when, amount] : weigh(*variable->type, live, linking_.numbers, weight, first_size)) {
                     if (amount.known() && amount.number > 0)

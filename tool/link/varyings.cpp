@@ -195,7 +195,7 @@ void check_varyings(const Linking& linking) {
     for (std::size_t stage = 1; stage < linking.stages.size(); ++stage) {
         Boundary boundary(linking, stage);
         for (const Variable* input : linking.interface(stage)) {
-            if (input->storage == Storage::in && !input->link_name().starts_with("gl_")) boundary.check(*input);
+            if (input->storage == Storage::in && !input->is_builtin()) boundary.check(*input);
         }
     }
     check_builtins(linking);

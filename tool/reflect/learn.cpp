@@ -55,6 +55,7 @@ void learn(const AnalysedStage& stage, const Variant& variant, const Variable& v
     const auto note = [&](Value value, std::optional<std::int64_t> number, std::string_view what) {
         if (number && !numbers.learn(value, *number) && !variable.sized_by_use) disagree(stage, variable.token, what);
     };
+    if (variable.is_builtin()) return;
     const std::vector<Value>& sizes = variable.type->sizes;
     if (sizes.size() != reflected.sizes.size()) disagree(stage, variable.token, "this array");
     for (std::size_t i = 0; i < sizes.size(); ++i) note(sizes[i], reflected.sizes[i], "this array's size");

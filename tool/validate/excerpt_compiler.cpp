@@ -35,6 +35,16 @@ void restore_names(std::string& text) {
 
 }  // namespace
 
+ExcerptCompiler::ExcerptCompiler(std::span<const AnalysedStage> stages) : stages_(stages) {
+    // glslang 12 crashes on such a block instead of reporting it, so its name is changed from the start.
+    for (const AnalysedStage& stage : stages) {
+        for (const Variable* variable : stage.analysis->model.interface) {
+            if (variable->is_block() && may_be_builtin_function(variable->link_name()))
+                clashing_names_.emplace_back(variable->link_name());
+        }
+    }
+}
+
 std::string_view ExcerptCompiler::original_name(std::string_view compiled) {
     if (compiled.ends_with(renamed_suffix)) compiled.remove_suffix(renamed_suffix.size());
     return compiled;
@@ -42,7 +52,7 @@ std::string_view ExcerptCompiler::original_name(std::string_view compiled) {
 
 bool ExcerptCompiler::is_free_name(std::string_view name, std::size_t stage, const Variant& variant) const {
     const StageText& text = stages_[stage].text;
-    if (!may_be_builtin_function(name) || !declares(*stages_[stage].analysis, name)) return false;
+    if (!may_be_builtin_function(name) || builtin_type(name) || !declares(*stages_[stage].analysis, name)) return false;
     return !is_core_function(name, text.version.at(variant)) &&
            std::ranges::none_of(text.extensions, [&](const ExtensionUse& use) {
                return may_provide(use.extension->text, name) && is_enabled(text, use.extension->text, variant);

@@ -21,7 +21,7 @@ public:
         std::string_view ending;
     };
 
-    explicit ExcerptCompiler(std::span<const AnalysedStage> stages) : stages_(stages) {}
+    explicit ExcerptCompiler(std::span<const AnalysedStage> stages);
 
     Verdict compile(const Part& part, const Variant& variant) { return run({&part, 1}, variant, false, nullptr); }
     Verdict link(std::span<const Part> parts, const Variant& variant, std::vector<Spirv>* modules = nullptr) {
