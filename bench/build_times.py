@@ -160,7 +160,8 @@ class Bench:
         lines = ['name = "generated"', "[effects]", *(f"E{bit} = {bit}" for bit in range(40))]
         for i in range(programs):
             (self.scratch / f"{i}.frag").write_text(
-                f'#version 330\n#include "library.glsl"\nout vec4 c;\nvoid main() {{ c = vec4(f{i % functions}(1.0)); }}\n'
+                f'#version 330\n#include "library.glsl"\nout vec4 c;\n'
+                f"void main() {{ c = vec4(f{i % functions}(1.0)); }}\n"
             )
             lines += [f"[programs.p{i}]", 'vertex = "all.vert"', f'fragment = "{i}.frag"']
         (self.scratch / "generated.toml").write_text("\n".join(lines))

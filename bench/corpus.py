@@ -21,9 +21,11 @@ class Corpus:
         facts = json.loads((self.folder / "corpus.json").read_text())
         self.defines: dict[str, str] = facts["defines"]
         self.effects: list[str] = facts["effects"][:effect_count]
-        self.rules: list[str] = [
-            re.sub(r"[A-Za-z_]\w*", lambda m: m[0] if m[0] in self.effects else "0", rule) for rule in facts["rules"]
-        ]
+        rules: list[str] = facts["rules"]
+        self.rules = [re.sub(r"[A-Za-z_]\w*", self._name_or_zero, rule) for rule in rules]
+
+    def _name_or_zero(self, name: re.Match[str]) -> str:
+        return name[0] if name[0] in self.effects else "0"
 
     def write_project(self, program_count: int = 1) -> Path:
         lines = [f'name = "{self.name}"', 'include_dirs = ["."]', f"rules = {json.dumps(self.rules)}", "[defines]"]

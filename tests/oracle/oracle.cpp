@@ -164,7 +164,7 @@ std::optional<std::string> Oracle::error(std::uint64_t mask) {
 
     known->second = glslang_error(texts);
     // glslang holds a built-in array's declared size against the next stage's default one, and drivers do not.
-    if (known->second && has(*known->second, "Block: gl_PerVertex")) known->second.reset();
+    if (known->second && has(*known->second, "gl_ClipDistance[4]")) known->second.reset();
     if (known->second) return known->second;
     // glslang is the judge of single stages, apart from the faults that it misses and docs/validation.md lists.
     constexpr std::array missed_by_glslang{"array size must be >",
