@@ -82,9 +82,8 @@ void bind_texture(int unit, GLuint texture) {
 void bind_attribute(int location, GLint size, std::size_t offset) {
     if (location < 0) return;
     glEnableVertexAttribArray(static_cast<GLuint>(location));
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes offsets so
-    glVertexAttribPointer(static_cast<GLuint>(location), size, GL_FLOAT, GL_FALSE, sizeof(Vertex),
-                          reinterpret_cast<void*>(offset));
+    const auto* start = reinterpret_cast<const void*>(offset);  // NOLINT(performance-no-int-to-ptr): as GL wants it
+    glVertexAttribPointer(static_cast<GLuint>(location), size, GL_FLOAT, GL_FALSE, sizeof(Vertex), start);
 }
 
 }  // namespace

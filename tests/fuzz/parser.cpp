@@ -18,6 +18,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         const tool::Numbers none;
         std::vector<tool::Fault> faults;
         const tool::Linking linking{stages, none, input.space, tool::Cond::always(), {}, faults};
+        check_builtins(linking);
         check_varyings(linking);
         check_uniforms(linking);
         check_resources(linking);

@@ -90,7 +90,7 @@ private:
 
     std::string line(std::string_view text) {
         if (!text.starts_with("? ")) return choices(text) + '\n';
-        const std::string body = choices(text.substr(2)) + '\n';
+        std::string body = choices(text.substr(2)) + '\n';
         if (random_.percent(20)) return body;
         return "#if " + condition() + '\n' + body + "#endif\n";
     }

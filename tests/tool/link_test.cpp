@@ -17,6 +17,7 @@ struct Mismatch {
     std::string vertex;
     std::string fragment;
     std::string message;
+    std::string geometry{};
 
     [[nodiscard]] Files files() const {
         const auto expand = [](std::string_view text) {
@@ -30,8 +31,9 @@ struct Mismatch {
             }
             return result;
         };
-        return project_of({{"main.vert", expand(vertex)}, {"main.frag", expand(fragment)}}, {"A"},
-                          "[limits]\nsamplers = 2");
+        Files stages{{"main.vert", expand(vertex)}, {"main.frag", expand(fragment)}};
+        if (!geometry.empty()) stages["main.geom"] = geometry;
+        return project_of(stages, {"A"}, "[limits]\nsamplers = 2");
     }
 };
 
@@ -39,6 +41,11 @@ const std::vector<Mismatch> mismatches{
     {LinkRule::versions, "@#version 310 es|#version 300 es\nvoid main() {}", "#version 300 es\nvoid main() {}",
      "GLSL 300 es cannot be linked with GLSL 310 es"},
     {LinkRule::position, "void main() {\n@|gl_Position = vec4(1.0);\n}", "void main() {}", "never writes gl_Position"},
+    {LinkRule::per_vertex,
+     "#version 430\n@out gl_PerVertex { vec4 gl_Position; };\nvoid main() { gl_Position = vec4(1.0); }",
+     "#version 430\nvoid main() {}", "the geometry stage must declare gl_PerVertex in the same way",
+     "#version 430\nlayout(points) in;\nlayout(points, max_vertices = 1) out;\nvoid main() { gl_Position = "
+     "gl_in[0].gl_Position; }"},
     {LinkRule::unproduced_input, "#version 330\n@|out vec4 v;\nvoid main() {}",
      "#version 330\nin vec4 v; out vec4 c;\nvoid main() { c = v; }",
      "'v' is read, but the vertex stage has no such output"},

@@ -84,6 +84,7 @@ Diagnostics conclude(BuiltProgram& built, const Court& court, const Numbers& num
             for (const Fault& fault : stage.analysis->driver_faults)
                 faults.push_back({fault.when & linking.sound, fault.diagnostic});
         }
+        check_builtins(linking);
         check_varyings(linking);
         check_uniforms(linking);
         check_resources(linking);

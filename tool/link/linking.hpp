@@ -13,6 +13,7 @@ namespace shv::tool {
 enum class LinkRule : std::uint8_t {
     versions,
     position,
+    per_vertex,
     unproduced_input,
     unwritten_varying,
     varying_locations,
@@ -62,6 +63,7 @@ struct Linking {
 /// Needs no numbers, so it can run before the probes.
 void check_versions(const Linking& linking);
 
+void check_builtins(const Linking& linking);
 void check_varyings(const Linking& linking);
 void check_uniforms(const Linking& linking);
 

@@ -164,31 +164,6 @@ private:
     std::vector<const Variable*> located_;
 };
 
-void check_builtins(const Linking& linking) {
-    const std::size_t last = linking.stages.size() - 1;
-    if (last == 0 || linking.stages[last].text.stage != Stage::fragment) return;
-    const Analysis& vertex = *linking.stages[0].analysis;
-    const auto position = vertex.builtins_used.find("gl_Position");
-    const Cond positioned = position == vertex.builtins_used.end() ? Cond::never() : position->second;
-    linking.fault(LinkRule::position, 0, no_token,
-                  linking.where_version([](Version v) { return !v.at_least(140, 100); }) - positioned,
-                  "the vertex stage never writes gl_Position");
-
-    const auto& invariant_inputs = linking.stages[last].analysis->invariant_builtins;
-    for (const auto& [input, output] :
-         {std::pair("gl_FragCoord", "gl_Position"), std::pair("gl_PointCoord", "gl_PointSize")}) {
-        if (!invariant_inputs.contains(input)) continue;
-        Cond lacking = linking.where_version([](Version v) { return v.number == 100; });
-        if (vertex.invariant_builtins.contains(output)) {
-            for (const auto& statement : vertex.invariant_builtins.at(output)) lacking -= statement.when;
-        }
-        for (const auto& [when, token] : invariant_inputs.at(input)) {
-            linking.fault(LinkRule::invariance, last, token, when & lacking,
-                          concat(input, " can be invariant only if ", output, " is"));
-        }
-    }
-}
-
 }  // namespace
 
 void check_varyings(const Linking& linking) {
@@ -198,7 +173,6 @@ void check_varyings(const Linking& linking) {
             if (input->storage == Storage::in && !input->is_builtin()) boundary.check(*input);
         }
     }
-    check_builtins(linking);
 }
 
 }  // namespace shv::tool

@@ -36,7 +36,6 @@ InterfaceSubject::InterfaceSubject(ExcerptCompiler& compiler, CoverRules switche
         }
         if (switched_off[static_cast<std::size_t>(CoverRule::cross_stage)]) continue;
         for (std::size_t earlier = 0; earlier < stage; ++earlier) pair_stages(earlier, stage);
-        if (stage > 0 && stages[stage].text.stage != Stage::fragment) pair_builtin_blocks(stage);
     }
     // How strictly stages must match depends on their versions.
     for (const AnalysedStage& stage : stages) {
@@ -105,30 +104,6 @@ void InterfaceSubject::pair_stages(std::size_t earlier, std::size_t later) {
     }
 }
 
-// A gl_PerVertex that one stage declares again must match the default one of the other, if that stage's code uses it.
-void InterfaceSubject::pair_builtin_blocks(std::size_t later) {
-    Fact<Hash> forms(Cond::always(), 0);
-    const auto split = [&](Cond by, Hash tag) { forms.update(by, [&](Hash hash) { return mix(hash, tag); }); };
-    std::optional<Site> site;
-    for (const std::size_t stage : {later - 1, later}) {
-        const Analysis& analysis = *compiler_.stages()[stage].analysis;
-        for (const Variable* block : analysis.model.interface) {
-            if (!block->is_block() || !block->is_builtin()) continue;
-            site = {stage, block, true};
-            for (const Variable* member : block->type->aggregate->members)
-                split(block->when & member->when, mix(stage, member->token, member->hash()));
-        }
-        for (const char* name :
-             {"gl_in", "gl_out", "gl_Position", "gl_PointSize", "gl_ClipDistance", "gl_CullDistance"}) {
-            if (analysis.builtins_used.contains(name))
-                split(analysis.builtins_used.at(name), mix(stage, hash_text(name)));
-        }
-    }
-    if (!site) return;
-    needs_bodies_ = true;
-    for (const auto& form : forms) oblige(form.when, *site);
-}
-
 Verdict InterfaceSubject::judge(const Witness& witness) {
     const auto stages = compiler_.stages();
     std::vector<Spirv> modules;
@@ -143,8 +118,8 @@ Verdict InterfaceSubject::judge(const Witness& witness) {
         }
         return compiler_.link(parts, witness.variant, &modules);
     };
-    Verdict verdict = probe(needs_bodies_);
-    if (verdict.failure && !needs_bodies_) {
+    Verdict verdict = probe(false);
+    if (verdict.failure) {
         // The declarations may need a function, as when one initializes a global.
         const std::size_t compiles = verdict.compiles;
         verdict = probe(true);

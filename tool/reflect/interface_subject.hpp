@@ -41,12 +41,10 @@ private:
     void oblige_members(const Type& type, Cond when, Site site);
     void oblige_pair(const Variable& earlier, const Variable& later, Cond when, Site site);
     void pair_stages(std::size_t earlier, std::size_t later);
-    void pair_builtin_blocks(std::size_t later);
 
     ExcerptCompiler& compiler_;
     std::vector<Obligation> obligations_;  // `first` is an index into sites_
     std::vector<Site> sites_;
-    bool needs_bodies_ = false;
     std::mutex mutex_;
     std::vector<Probe> probes_;
 };

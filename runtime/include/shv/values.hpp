@@ -39,9 +39,9 @@ struct Scalars {
     bool is_checked;
 };
 
-void changed(EntryTable& program, LinkedProgram* variant, std::uint32_t slot);
-bool assign(EntryTable& program, LinkedProgram* variant, AnyUniform uniform, Scalars scalars);
-AnyUniform look_up(EntryTable& program, std::string_view name);
+void changed(EntryTable& table, LinkedProgram* variant, std::uint32_t slot);
+bool assign(EntryTable& table, LinkedProgram* variant, AnyUniform uniform, Scalars scalars);
+AnyUniform look_up(EntryTable& table, std::string_view name);
 
 template <class Range>
 using ElementOf = std::remove_cvref_t<decltype(*std::data(std::declval<const Range&>()))>;
