@@ -165,6 +165,13 @@ TEST(DriverMacros, AFaultOnSomeDriversIsAWarning) {
                                                                 "main.frag:6: 'other' is not declared when A"));
 }
 
+TEST(DriverMacros, AnUnrelatedErrorLeavesAWarningAWarning) {
+    const Built built =
+        build_fragment("#version 330\nvoid main() {\n#ifdef GL_EXT_x\none;\n#endif\n#if A\nother;\n#endif\n}", {"A"});
+    EXPECT_THAT(errors_of(built), ElementsAre("main.frag:7: 'other' is not declared when A"));
+    EXPECT_EQ(built.diagnostics.size(), 2U);
+}
+
 TEST(DriverMacros, AShaderWithoutAVersionIsCheckedForEsIfItAsks) {
     EXPECT_THAT(build_fragment("#ifdef GL_ES\nprecision mediump float;\n#endif\nvoid main() { float x = 1.0; }", {})
                     .diagnostics,

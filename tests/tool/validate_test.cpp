@@ -194,6 +194,8 @@ TEST(Limits, StopTheBuildAtALine) {
         doubling += i < 40 ? tool::concat("#define M", i, " M", i - 1, " M", i - 1, '\n') : "";
         chain += tool::concat("#define C", i, " C", i - 1, '\n');
     }
+    std::string structs;
+    for (int i = 1; i < 40; ++i) structs += tool::concat("struct S", i, " { S", i - 1, " a, b; };");
     std::string apart = "#if 0";
     for (int i = 0; i < 30; ++i) apart += tool::concat(" || E", i, " && E", i + 30);
     const std::vector<std::pair<std::string, std::string>> cases{
@@ -209,6 +211,10 @@ TEST(Limits, StopTheBuildAtALine) {
         {repeat("#ifdef E@\n#endif\n", 60) + apart + "\n#endif", ":121: the conditions need too many diagram nodes"},
         {"#version 430\nstruct S { float a, b; };\nuniform B { S s[200][200]; };\nvoid main() {}",
          ":3: the interface has too many entries"},
+        {"uniform float a[100000];\nvoid main() {}", ":1: this needs too many locations"},
+        {repeat("void f() {} ", 5000), ":1: this stage needs too many checks"},
+        {"struct S0 { int a; };" + structs, ":1: this has too many members"},
+        {repeat("\xC3\xA9 ", 500'000), ":1: includes and macros expand to too many tokens"},
         {std::string(17 << 20, ' '), ":0: cannot read this file: it has too many bytes"},
     };
     for (const auto& [source, message] : cases) {

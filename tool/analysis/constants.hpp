@@ -13,7 +13,7 @@ Fact<Value> value_of(Context& context, Expression expression, Cond when);
 
 /// Keeps what is needed to work out the value of a variable's initializer later.
 void remember_initializer(Context& context, Variable& variable);
-const Fact<Value>& initial_value(Context& context, Variable& variable);
+const Fact<Value>& initial_value(Context& context, Variable& wanted);
 
 /// The types and names of all members at any depth, in order. It has a case for every combination of them.
 Form member_sequence(const Aggregate& aggregate, Cond when);

@@ -23,6 +23,7 @@ void Context::oblige(CoverRule rule, std::uint32_t site, const Form& form, bool 
     Form cells = form;
     if (!unit_extensions.empty()) split(cells, CoverRule::extensions, unit_extensions);
     for (const auto& [when, hash] : cells) {
+        spend();
         const auto [known, is_new] =
             obligation_positions.try_emplace(mix(hash, rule, site, owner), analysis.obligations.size());
         if (is_new) {
@@ -36,8 +37,15 @@ void Context::oblige(CoverRule rule, std::uint32_t site, const Form& form, bool 
     }
 }
 
+void Context::spend() {
+    if (++checks > limits::stage_checks) throw LimitExceeded("this stage needs too many checks", limits::stage_checks);
+}
+
 void Context::fault(std::uint32_t token, Cond when, std::string message) {
-    if (when.possible()) analysis.driver_faults.push_back({when, text.error(token, std::move(message))});
+    if (!when.possible()) return;
+    constexpr std::size_t cost_of_a_report = 20;
+    checks += cost_of_a_report;
+    analysis.driver_faults.push_back({when, text.error(token, std::move(message))});
 }
 
 }  // namespace shv::tool

@@ -71,6 +71,9 @@ struct Context {
     /// The unit's own obligations, which belong to no one rule.
     void oblige(const Form& form) { oblige(CoverRule::count, unit->begin, form); }
 
+    /// Counts one obligation or comparison against the limit. Rules that pair declarations could else run for hours.
+    void spend();
+
     /// A fault that drivers report and glslang does not.
     void fault(std::uint32_t token, Cond when, std::string message);
 
@@ -119,6 +122,7 @@ struct Context {
     std::vector<Placed> captured;
 
     std::unordered_map<Hash, std::size_t> obligation_positions;
+    std::size_t checks = 0;
 };
 
 }  // namespace shv::tool

@@ -313,8 +313,16 @@ void add_member(Context& context) {
         namesakes.push_back(member);
         if (member->type->is_unsized()) aggregate.ends_unsized |= member->when;
         aggregate.traits.update(member->when, [&](std::uint32_t traits) { return traits | traits_of(*member->type); });
-        if (const Aggregate* inner = member->type->aggregate)
+        ++aggregate.total_members;
+        if (const Aggregate* inner = member->type->aggregate) {
             aggregate.traits.fold(inner->traits.within(member->when), std::bit_or());
+            aggregate.total_members += inner->total_members;
+            aggregate.depth = std::max(aggregate.depth, inner->depth + 1);
+        }
+        if (aggregate.depth > limits::nesting) throw LimitExceeded("structs nest too deeply", limits::nesting);
+        if (aggregate.total_members > limits::interface_entries) {
+            throw LimitExceeded("this has too many members, with those of its structs", limits::interface_entries);
+        }
     }
 }
 

@@ -51,6 +51,7 @@ void declare_header(Context& context, Function& function, Cond when, std::uint32
     Fact<Function*> firsts;
     for (Function* earlier : context.headers[function.name]) {
         if (earlier == &function || !earlier->declared.meets(when)) continue;
+        context.spend();
         const Cond same = compare_headers(context, *earlier, function, earlier->declared & when);
         for (const auto& [here, first] : earlier->first.within(same & is_first)) firsts.add(here, first);
         is_first -= same;

@@ -134,6 +134,9 @@ struct Aggregate {
     Fact<std::uint32_t> traits;
     Cond ends_unsized;
     Cond has_inner_unsized;
+    /// Of members at any depth, and of structs inside each other.
+    std::size_t total_members = 0;
+    std::size_t depth = 0;
 
     [[nodiscard]] bool is_block() const { return specifier->body == Specifier::Body::block; }
 };

@@ -30,14 +30,21 @@ std::int64_t limit_of(Numbering numbering, Version version, const DeviceLimits& 
 
 }  // namespace
 
-Assignments::Assignments(std::span<const AnalysedStage> stages, const Numbers& numbers, const DeviceLimits& limits) {
+Assignments::Assignments(std::span<const AnalysedStage> stages, const Numbers& numbers, const DeviceLimits& device) {
     for (const AnalysedStage& stage : stages) {
         for (const Variable* variable : stage.analysis->model.interface) {
             if (variable->is_builtin()) continue;
             const Value location = numbers(variable->layout->location);
             const Value binding = numbers(variable->layout->binding);
             const auto size = [&](const LeafWeight& weight) {
-                return weigh(*variable->type, variable->when - variable->superseded, numbers, weight);
+                Fact<Value> sizes = weigh(*variable->type, variable->when - variable->superseded, numbers, weight);
+                if (sizes.where([](Value n) { return n.known() && n.number > std::int64_t{limits::interface_entries}; })
+                        .possible()) {
+                    throw Fatal(stage.text.error(
+                        variable->token,
+                        LimitExceeded("this needs too many locations", limits::interface_entries).what()));
+                }
+                return sizes;
             };
             if (variable->storage == Storage::in && stage.text.stage == Stage::vertex) {
                 add(Numbering::attribute, *variable, size(std::mem_fn(&BuiltinType::columns)), location);
@@ -63,7 +70,7 @@ Assignments::Assignments(std::span<const AnalysedStage> stages, const Numbers& n
         }
         std::int64_t limit = std::numeric_limits<std::int32_t>::max();
         for (const auto& version : stages.back().text.version)
-            limit = std::min(limit, limit_of(numbering, version.value, limits));
+            limit = std::min(limit, limit_of(numbering, version.value, device));
         allocate(requests, limit);
     }
 }

@@ -75,13 +75,18 @@ Diagnostics report_faults(const std::vector<Fault>& faults, bool complete, const
             merged.back().when |= fault.when;
         }
     }
-    const Cond everywhere = on_every_driver(failing);
+    // Masks that fail on every driver only because several faults each hit some.
+    Cond jointly = on_every_driver(failing);
+    for (const Fault& fault : merged) {
+        if (fault.diagnostic.severity == Severity::error) jointly -= on_every_driver(fault.when);
+    }
     Diagnostics diagnostics;
     for (Fault& fault : merged) {
         Cond masks = on_some_driver(fault.when);
         Diagnostic& diagnostic = fault.diagnostic;
-        if (diagnostic.severity == Severity::error && masks.meets(everywhere)) {
-            masks &= everywhere;
+        const Cond everywhere = on_every_driver(fault.when) | (masks & jointly);
+        if (diagnostic.severity == Severity::error && everywhere.possible()) {
+            masks = everywhere;
         } else if (diagnostic.severity == Severity::error) {
             diagnostic.severity = Severity::warning;
             append(diagnostic.message, "; the variant is not validated for drivers where ",

@@ -17,6 +17,7 @@ struct Place {
     unsigned column = 0;
     unsigned width = 1;
     std::string source_line;
+    unsigned skipped = 0;  ///< bytes of a very long line that come before `source_line`
 };
 
 struct Note {

@@ -58,7 +58,7 @@ private:
     void excerpt(const Place& place) {
         constexpr std::size_t margin = 60;
         const std::string_view line = place.source_line;
-        const std::size_t at = std::min<std::size_t>(place.column - 1, line.size());
+        const std::size_t at = std::min<std::size_t>(place.column - 1 - place.skipped, line.size());
         const bool is_long = line.size() > 3 * margin;
         std::size_t begin = is_long ? at - std::min(at, margin) : line.find_first_not_of(" \t");
         std::size_t end = is_long ? std::min(line.size(), at + margin) : line.size();

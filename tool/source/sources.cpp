@@ -24,8 +24,12 @@ std::string_view SourceFile::line_text(unsigned line) const {
 
 Place SourceFile::place(std::string path, std::uint32_t offset, std::size_t width) const {
     const unsigned line = line_of(offset);
-    return {std::move(path), line, offset - line_starts_[line - 1] + 1, static_cast<unsigned>(width),
-            std::string(line_text(line))};
+    const unsigned before = offset - line_starts_[line - 1];
+    constexpr unsigned margin = 200;
+    const unsigned skipped = before - std::min(before, margin);
+    const std::string_view whole = line_text(line);
+    const std::string_view around = whole.substr(std::min<std::size_t>(skipped, whole.size()), std::size_t{2} * margin);
+    return {std::move(path), line, before + 1, static_cast<unsigned>(width), std::string(around), skipped};
 }
 
 const SourceFile* Sources::open(const fs::path& path) {

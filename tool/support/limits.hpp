@@ -15,6 +15,7 @@ constexpr std::size_t include_depth = 64;
 constexpr std::size_t nesting = 256;
 constexpr std::size_t stage_tokens = 4'000'000;
 constexpr std::size_t operators_in_expression = 4096;
+constexpr std::size_t stage_checks = 3'000'000;
 constexpr std::size_t diagram_nodes = 2'000'000;
 constexpr std::size_t driver_macros = 128;
 constexpr std::size_t interface_entries = 65'536;
