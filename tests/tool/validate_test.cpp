@@ -100,6 +100,15 @@ TEST(Cover, CopesWithThousandsOfUnrelatedConditions) {
     EXPECT_LE(built.compiles, 60U);
 }
 
+TEST(Cover, TracesAnErrorAtASeparatorToTheInitializerBeforeIt) {
+    const std::string source =
+        head + "void main() {\nfloat a =\n#if !A\nt\n#endif\n, b = a;\n#if !A && B\nwrong;\n#endif\n}";
+    for (const auto& effects : {std::vector<std::string>{"A", "B"}, {"B", "A"}}) {
+        EXPECT_THAT(errors_of(build_fragment(source, effects)),
+                    ::testing::Contains(::testing::EndsWith("unexpected COMMA when A")));
+    }
+}
+
 TEST(Cover, RulesKeepTheDiagramSmall) {
     std::string rules = "rules = [";
     for (int i = 0; i < 30; ++i) rules += tool::concat("'!E", i, " || E", i + 30, "', ");

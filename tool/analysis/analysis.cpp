@@ -59,7 +59,8 @@ std::unique_ptr<Analysis> analyse(const StageText& text, Names& names, CoverRule
         for (const Unit& unit : analysis->syntax->units) {
             context.unit = &unit;
             context.first = unit.specifier != nullptr ? std::min(unit.specifier->first, unit.begin) : unit.begin;
-            context.last = unit.end - 1;
+            // An initializer that breaks off is reported at the separator after it.
+            context.last = unit.declarator.has_initializer ? unit.end : unit.end - 1;
             context.function = enclosing_function(context, unit.frame);
             context.unit_extensions = settings.of_unit(unit);
             context.symbols.leave_to(unit.frame->scope, unit.when);

@@ -53,6 +53,7 @@ Numbers validate(std::span<AnalysedStage> stages, const EffectSpace& space, cons
     Trial probes(court, interface, interface.take_obligations(), space.legal() - failing(court.faults));
 
     std::vector<Trial*> all;
+    all.reserve(trials.size() + 1);
     for (Trial& trial : trials) all.push_back(&trial);
     all.push_back(&probes);
     Trial::open(all, meanwhile);
