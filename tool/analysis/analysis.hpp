@@ -26,7 +26,7 @@ struct Analysis {
     std::unordered_map<std::uint32_t, Cond> undeclared;
     /// Faults that drivers report and glslang does not.
     std::vector<Fault> driver_faults;
-    /// Faults on which glslang 12 crashes, so that it must not see those variants.
+    /// Faults whose variants are kept from glslang.
     std::vector<Fault> early_faults;
     /// In text order.
     std::vector<FunctionText> function_texts;

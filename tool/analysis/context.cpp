@@ -14,6 +14,13 @@ bool sees_other_functions(const Unit& unit, CoverRule rule) {
            (unit.kind == Unit::Kind::bare_declaration && unit.specifier->type == nullptr);
 }
 
+void add_fault(Context& context, std::vector<Fault>& faults, std::uint32_t token, Cond when, std::string message) {
+    if (!when.possible()) return;
+    constexpr std::size_t cost_of_a_report = 20;
+    context.checks += cost_of_a_report;
+    faults.push_back({when, context.text.error(token, std::move(message))});
+}
+
 }  // namespace
 
 void Context::oblige(CoverRule rule, std::uint32_t site, const Form& form, bool whole) {
@@ -42,10 +49,11 @@ void Context::spend() {
 }
 
 void Context::fault(std::uint32_t token, Cond when, std::string message) {
-    if (!when.possible()) return;
-    constexpr std::size_t cost_of_a_report = 20;
-    checks += cost_of_a_report;
-    analysis.driver_faults.push_back({when, text.error(token, std::move(message))});
+    add_fault(*this, analysis.driver_faults, token, when, std::move(message));
+}
+
+void Context::early_fault(std::uint32_t token, Cond when, std::string message) {
+    add_fault(*this, analysis.early_faults, token, when, std::move(message));
 }
 
 }  // namespace shv::tool

@@ -76,6 +76,8 @@ struct Context {
 
     /// A fault that drivers report and glslang does not.
     void fault(std::uint32_t token, Cond when, std::string message);
+    /// One that glslang must not see, since it crashes or reports it at no useful place.
+    void early_fault(std::uint32_t token, Cond when, std::string message);
 
     const StageText& text;
     Analysis& analysis;

@@ -110,11 +110,8 @@ void declare_block_name(Context& context, const Variable& block) {
     for (const Symbol* earlier : context.symbols.all(name)) {
         if (earlier->kind == Symbol::Kind::function) taken |= earlier->when;
     }
-    if (taken.meets(block.when)) {
-        const std::string message = concat("'", name->text, "' is already a function");
-        context.analysis.early_faults.push_back(
-            {taken & block.when, context.text.error(block.specifier().type_token, message)});
-    }
+    context.early_fault(block.specifier().type_token, taken & block.when,
+                        concat("'", name->text, "' is already a function"));
     const Hash hash = mix(name->hash, block.storage);
     oblige_redefinitions(context, name, block.when, 0, hash, Symbol::Kind::block_name);
     context.symbols.declare(

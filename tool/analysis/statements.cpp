@@ -17,6 +17,8 @@ enum Seen : std::uint32_t {
     seen_semicolon = 1U << 5,
 };
 
+bool lacks_label(std::uint32_t seen) { return seen != 0 && (seen & seen_label) == 0; }
+
 std::uint32_t kind_seen(const Unit& unit, const StageText& text) {
     switch (unit.kind) {
         case Unit::Kind::statement: return seen_statement;
@@ -88,14 +90,8 @@ void label(Context& context) {
     }
     state.labels.push_back({unit.begin, value});
 
-    // What stands before the first label is reported at the label or where it stands.
-    context.first = unit.frame->switch_token;
-    const auto is_early = [](std::uint32_t seen) { return seen != 0 && (seen & seen_label) == 0; };
-    const Cond early = state.since_label.where(is_early) & unit.when;
-    Form before_first(early, 0);
-    extend(before_first, state.since_label);
-    context.oblige(CoverRule::switch_order, unit.frame->switch_token, before_first);
-    context.fault(unit.begin, early, "nothing can come before the first label of a switch");
+    const Cond early = state.since_label.where(lacks_label) & unit.when;
+    context.early_fault(unit.begin, early, "nothing can come before the first label of a switch");
     state.since_label.set(unit.when, seen_label);
 }
 
@@ -108,8 +104,7 @@ void close_switch(Context& context) {
     const auto where = [&](auto test) { return state.since_label.where(test) & context.unit->when; };
     context.fault(context.unit->begin, where([](std::uint32_t seen) { return seen == seen_label; }),
                   "the last label of a switch needs a statement");
-    context.fault(context.first, where([](std::uint32_t seen) { return seen != 0 && (seen & seen_label) == 0; }),
-                  "this switch has statements but no label");
+    context.early_fault(context.first, where(lacks_label), "this switch has statements but no label");
 }
 
 void note_in_switch(Context& context) {

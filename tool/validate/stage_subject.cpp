@@ -32,7 +32,9 @@ std::vector<Cond> StageSubject::text_conditions() const {
 }
 
 bool StageSubject::may_explain(const Obligation& obligation, const Failure& failure) const {
-    return failure.token ? obligation.first <= *failure.token && *failure.token <= obligation.last : obligation.whole;
+    if (failure.token) return obligation.first <= *failure.token && *failure.token <= obligation.last;
+    // Errors in linking have no subject. One in compiling that has lost its line may be anywhere.
+    return obligation.whole || !failure.subject.empty();
 }
 
 std::optional<Cond> StageSubject::evident_reach(const Failure& failure) const {

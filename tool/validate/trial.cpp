@@ -116,9 +116,18 @@ std::vector<const Obligation*> Trial::suspects(const Variant& variant, const Fai
     return open;
 }
 
-/// Tries the cell's variant that is furthest from `variant`. If that one passes, it closes the cell's obligations.
+/// Tries the cell's variant that is furthest from `variant`, and two halfway there. One that passes closes the cell's
+/// obligations.
 bool Trial::confirm(Cond cell, const Variant& variant) {
-    return hear_one(pick(cell & remaining_, ~variant)).has_value();
+    const Variant every_other(0x5555555555555555ULL);
+    std::vector<Variant> tried{variant};
+    for (const Variant& flipped : {~Variant(), every_other, ~every_other}) {
+        const Variant other = pick(cell & remaining_, variant ^ flipped);
+        if (std::ranges::find(tried, other) != tried.end()) continue;
+        if (!hear_one(other)) return false;
+        tried.push_back(other);
+    }
+    return true;
 }
 
 void Trial::trace(Variant variant, Failure failure) {
