@@ -1,7 +1,6 @@
 #include "preprocess/preprocess.hpp"
 
 #include <algorithm>
-#include <array>
 #include <unordered_map>
 
 #include "condition/arithmetic.hpp"
@@ -17,18 +16,6 @@ std::string spell(Line line) {
     std::string text;
     for (const Lexeme& lexeme : line) append(text, lexeme.spaced && !text.empty() ? " " : "", lexeme.name->text);
     return text;
-}
-
-std::optional<Version> parse_version(Line words) {
-    constexpr std::array desktop{110, 120, 130, 140, 150, 330, 400, 410, 420, 430, 440, 450, 460};
-    if (words.empty() || words.size() > 2) return {};
-    const std::int64_t number = integer_literal(words[0].name->text).value_or(0);
-    const std::string_view profile = words.size() == 2 ? words[1].name->text : "";
-    const bool es =
-        number == 100 ? profile.empty() : (number == 300 || number == 310 || number == 320) && profile == "es";
-    const bool known_profile = profile.empty() || (number >= 150 && (profile == "core" || profile == "compatibility"));
-    if (!es && (std::ranges::find(desktop, number) == desktop.end() || !known_profile)) return {};
-    return Version{static_cast<int>(number), es, profile == "compatibility", true};
 }
 
 class Preprocessor {
@@ -374,26 +361,10 @@ private:
         return paths;
     }
 
-    /// Quotes look beside the including file first; angle brackets look there last.
-    std::optional<Origins::Inclusion> find(const fs::path& written, bool quoted) {
-        const auto look_in = [&](const fs::path& folder,
-                                 const fs::path& portable) -> std::optional<Origins::Inclusion> {
-            fs::path path = folder / written;
-            const SourceFile* file = inputs_.sources.open(path);
-            if (file == nullptr) return {};
-            return {{file, {std::move(path), written.is_absolute() ? written.filename() : portable / written}}};
-        };
-        const Location& includer = text_.origins.file_of(current_.origin).location;
-        const auto beside = [&] { return look_in(includer.path.parent_path(), includer.portable.parent_path()); };
-        if (auto found = quoted ? beside() : std::nullopt) return found;
-        for (const Location& folder : inputs_.space.project().include_dirs) {
-            if (auto found = look_in(folder.path, folder.portable)) return found;
-        }
-        return quoted ? std::nullopt : beside();
-    }
-
     void enter(std::string_view written, bool quoted, Cond when) {
-        std::optional<Origins::Inclusion> found = find(written_path(written), quoted);
+        std::optional<Origins::Inclusion> found =
+            find_include(written_path(written), quoted, text_.origins.file_of(current_.origin).location,
+                         inputs_.space.project().include_dirs, inputs_.sources);
         if (!found) {
             return fault(current_, when, concat("cannot find '", written, "' beside this file or in include_dirs"));
         }

@@ -62,4 +62,20 @@ std::vector<StageFile> open_stages(const ProgramEntry& program, Sources& sources
     return stages;
 }
 
+std::optional<Origins::Inclusion> find_include(const fs::path& written, bool quoted, const Location& includer,
+                                               std::span<const Location> include_dirs, Sources& sources) {
+    const auto look_in = [&](const fs::path& folder, const fs::path& portable) -> std::optional<Origins::Inclusion> {
+        fs::path path = folder / written;
+        const SourceFile* file = sources.open(path);
+        if (file == nullptr) return {};
+        return {{file, {std::move(path), written.is_absolute() ? written.filename() : portable / written}}};
+    };
+    const auto beside = [&] { return look_in(includer.path.parent_path(), includer.portable.parent_path()); };
+    if (auto found = quoted ? beside() : std::nullopt) return found;
+    for (const Location& folder : include_dirs) {
+        if (auto found = look_in(folder.path, folder.portable)) return found;
+    }
+    return quoted ? std::nullopt : beside();
+}
+
 }  // namespace shv::tool

@@ -1,24 +1,13 @@
 #pragma once
 
-#include <compare>
 #include <cstdint>
 #include <vector>
 
 #include "condition/fact.hpp"
 #include "preprocess/origins.hpp"
+#include "preprocess/version.hpp"
 
 namespace shv::tool {
-
-struct Version {
-    int number = 110;
-    bool es = false;
-    bool compatibility = false;
-    bool stated = false;  ///< false when the shader has no `#version`
-
-    auto operator<=>(const Version&) const = default;
-    [[nodiscard]] bool at_least(int desktop, int embedded) const { return number >= (es ? embedded : desktop); }
-    [[nodiscard]] std::string name() const { return concat(number, es && number > 100 ? " es" : ""); }
-};
 
 /// The start of a source line, which comes before `tokens[token]`.
 struct LineStart {

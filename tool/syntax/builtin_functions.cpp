@@ -1,5 +1,7 @@
 #include "syntax/builtin_functions.hpp"
 
+#include <algorithm>
+#include <array>
 #include <map>
 #include <unordered_map>
 

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "preprocess/stage_text.hpp"
+#include "preprocess/version.hpp"
 
 namespace shv::tool {
 
