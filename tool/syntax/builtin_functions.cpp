@@ -66,7 +66,8 @@ constexpr std::array families{
            "atomicCounterCompSwap"},
     Family{never, never, never, "trinary_minmax", "min3 max3 mid3"},
     Family{never, never, never, "memory_scope",
-           "controlBarrier atomicLoad atomicStore imageAtomicLoad imageAtomicStore"},
+           "controlBarrier controlBarrierArrive controlBarrierWait atomicLoad atomicStore imageAtomicLoad "
+           "imageAtomicStore"},
     Family{
         never, never, never, "INTEL",
         "countLeadingZeros countTrailingZeros absoluteDifference addSaturate subtractSaturate average averageRounded "
