@@ -5,9 +5,12 @@
 #include <sstream>
 
 #include "oracle/sample.hpp"
+#include "support/text.hpp"
 
 namespace shv::oracle {
 namespace {
+
+using tool::replace_all;
 
 struct Feature {
     std::string name;
@@ -44,11 +47,6 @@ const std::vector<Feature>& features() {
         return read;
     }();
     return all;
-}
-
-void replace_all(std::string& text, const std::string& from, const std::string& to) {
-    for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
-        text.replace(at, from.size(), to);
 }
 
 class Generator {

@@ -7,12 +7,6 @@
 namespace shv::tool {
 namespace {
 
-void replace_all(std::string& text, std::string_view from, std::string_view to) {
-    for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-        text.replace(at, from.size(), to);
-    }
-}
-
 std::string single_spaced(std::string_view text) {
     std::string result;
     for (const char c : trim(text)) {

@@ -46,6 +46,16 @@ std::vector<std::string_view> split(std::string_view text, char separator) {
     return parts;
 }
 
+void replace_all(std::string& text, std::string_view from, std::string_view to) {
+    std::string result;
+    std::string_view rest = text;
+    for (auto at = rest.find(from); at != std::string_view::npos; at = rest.find(from)) {
+        append(result, rest.substr(0, at), to);
+        rest.remove_prefix(at + from.size());
+    }
+    text = result.append(rest);
+}
+
 std::string with_commas(std::uint64_t number) {
     std::string text = std::to_string(number);
     for (std::size_t at = text.size(); at > 3; at -= 3) text.insert(at - 3, 1, ',');

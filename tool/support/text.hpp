@@ -49,6 +49,8 @@ bool is_identifier(std::string_view text);
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+void replace_all(std::string& text, std::string_view from, std::string_view to);
+
 /// 1234567 as "1,234,567".
 std::string with_commas(std::uint64_t number);
 

@@ -27,12 +27,6 @@ bool is_enabled(const StageText& text, std::string_view extension, const Variant
     return enabled;
 }
 
-void restore_names(std::string& text) {
-    for (auto at = text.find(renamed_suffix); at != std::string::npos; at = text.find(renamed_suffix, at)) {
-        text.erase(at, renamed_suffix.size());
-    }
-}
-
 }  // namespace
 
 ExcerptCompiler::ExcerptCompiler(std::span<const AnalysedStage> stages) : stages_(stages) {
@@ -106,8 +100,8 @@ Verdict ExcerptCompiler::run(std::span<const Part> parts, const Variant& variant
             lock.unlock();
             continue;
         }
-        restore_names(error->subject);
-        restore_names(error->message);
+        replace_all(error->subject, renamed_suffix, "");
+        replace_all(error->message, renamed_suffix, "");
         verdict.failure = {part.stage, {}, std::move(error->subject), std::move(error->message)};
         if (error->line > part.excerpt.size()) {
             verdict.failure->token = static_cast<std::uint32_t>(stages_[part.stage].text.tokens.size());
