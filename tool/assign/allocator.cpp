@@ -31,6 +31,7 @@ public:
     }
 
     [[nodiscard]] std::optional<std::int64_t> first_fit(std::int64_t size, Cond when, std::int64_t limit) const {
+        if (has_given_up()) return {};
         std::int64_t start = lowest();
         for (std::int64_t slot = start; start + size <= limit; ++slot) {
             if (slot == start + size) return start;
@@ -43,10 +44,9 @@ public:
     /// Takes the lowest free run in each variant. Packing like this can make the conditions grow without end, so past
     /// a bound the rest goes above all that is taken.
     void take_lowest(std::int64_t size, Cond when, Fact<std::int64_t>& starts) {
-        constexpr std::size_t most_new_nodes = 50'000;
         const auto top = std::ssize(taken_);
         for (std::int64_t start = lowest(); when.possible(); ++start) {
-            if (new_nodes_ > most_new_nodes) start = std::max(start, top);
+            if (has_given_up()) start = std::max(start, top);
             const std::size_t nodes = when.is_constant() ? 0 : when.diagrams().size();
             const Cond fits = free(start, size, when);
             if (fits.possible()) take(start, size, fits);
@@ -57,6 +57,7 @@ public:
     }
 
 private:
+    [[nodiscard]] bool has_given_up() const { return new_nodes_ > 50'000; }
     [[nodiscard]] std::int64_t lowest() const { return static_cast<std::int64_t>(full_); }
 
     std::size_t new_nodes_ = 0;
