@@ -10,8 +10,9 @@ struct Summer {
     std::size_t most;
 
     /// Adds cubes that extend `prefix`, and returns the function that they make up without it.
+    /// Once the sum is cut short nobody reads that function, and it is costly to build.
     Cond add(Cond lower, Cond upper, const Cube& prefix) {
-        if (lower == Cond::never() || !sum.complete) return Cond::never();
+        if (lower == Cond::never()) return Cond::never();
         if (upper == Cond::always()) {
             sum.complete = sum.cubes.size() < most;
             if (sum.complete) sum.cubes.push_back(prefix);
@@ -30,8 +31,11 @@ struct Summer {
         without.off.set(top.variable());
 
         const Cond only_on = add(lower_on - upper_off, upper_on, with);
+        if (!sum.complete) return Cond::never();
         const Cond only_off = add(lower_off - upper_on, upper_off, without);
+        if (!sum.complete) return Cond::never();
         const Cond either = add((lower_on - only_on) | (lower_off - only_off), upper_on & upper_off, prefix);
+        if (!sum.complete) return Cond::never();
         const Cond variable = top.diagrams().variable(top.variable());
         return (variable & only_on) | (only_off - variable) | either;
     }
