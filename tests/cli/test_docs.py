@@ -45,7 +45,8 @@ class Examples(FolderTest):
 
     def test_links_lead_somewhere(self):
         for page in [SOURCE / "README.md", *SOURCE.glob("docs/*.md")]:
-            for target in re.findall(r"\]\(([^)#]+)", page.read_text()):
+            prose = re.sub(r"(?s)```.*?```", "", page.read_text())
+            for target in re.findall(r"\]\(([^)#]+)", prose):
                 self.assertTrue((page.parent / target).exists(), f"{page.name} links to {target}")
 
 
