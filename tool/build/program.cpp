@@ -144,11 +144,12 @@ ProgramResult build_program(const ProgramEntry& entry, const BuildContext& conte
         result.diagnostics.push_back(std::move(*stopped));
     }
     // With many programs, what only the checks needed would add up.
-    for (AnalysedStage& stage : built.stages) {
-        if (context.project.programs.size() == 1) break;
-        stage.analysis.reset();
-        stage.text.tokens = std::vector<Token>();
-        stage.text.lines = std::vector<LineStart>();
+    if (context.project.programs.size() > 1) {
+        for (AnalysedStage& stage : built.stages) {
+            stage.analysis.reset();
+            stage.text.tokens = std::vector<Token>();
+            stage.text.lines = std::vector<LineStart>();
+        }
     }
     result.compiles = court.compiles;
     return result;
