@@ -59,6 +59,7 @@ function(shadervariants_add_library target)
         VERBATIM)
     cmake_policy(POP)
     add_custom_target(${target}_build DEPENDS "${stem}.stamp")
+    set_target_properties(${target}_build PROPERTIES SHADERVARIANTS_TOOL "${tool}" SHADERVARIANTS_STEM "${stem}")
 
     if(arg_PACK_FILE)
         add_library(${target} INTERFACE)
@@ -70,4 +71,42 @@ function(shadervariants_add_library target)
     add_dependencies(${target} ${target}_build)
     target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${folder}>")
     target_link_libraries(${target} INTERFACE shadervariants::runtime)
+endfunction()
+
+# shadervariants_add_export(<target> LIBRARY <library> TO <format> OUTPUT <folder> [SHARDS <count>] [MASKS <file>]
+#                           [OPTIONS <export options>...])
+#
+# Makes a target that exports the variants of a library from shadervariants_add_library. Each shard is a build step.
+function(shadervariants_add_export target)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "LIBRARY;TO;OUTPUT;SHARDS;MASKS" "OPTIONS")
+    if(NOT arg_SHARDS)
+        set(arg_SHARDS 1)
+    endif()
+    if(NOT TARGET "${arg_LIBRARY}_build" OR NOT arg_TO OR NOT arg_OUTPUT OR NOT arg_SHARDS GREATER 0 OR arg_UNPARSED_ARGUMENTS)
+        message(FATAL_ERROR "usage: shadervariants_add_export(<target> LIBRARY <library> TO <format> OUTPUT <folder> "
+                            "[SHARDS <count>] [MASKS <file>] [OPTIONS ...])")
+    endif()
+    get_target_property(tool ${arg_LIBRARY}_build SHADERVARIANTS_TOOL)
+    get_target_property(stem ${arg_LIBRARY}_build SHADERVARIANTS_STEM)
+    cmake_path(ABSOLUTE_PATH arg_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+    if(arg_MASKS)
+        cmake_path(ABSOLUTE_PATH arg_MASKS NORMALIZE)
+        list(APPEND arg_OPTIONS --masks "${arg_MASKS}")
+    endif()
+
+    set(stamps)
+    foreach(shard RANGE 1 ${arg_SHARDS})
+        set(stamp "${CMAKE_CURRENT_BINARY_DIR}/${target}.${shard}.stamp")
+        list(APPEND stamps "${stamp}")
+        add_custom_command(
+            OUTPUT "${stamp}"
+            COMMAND "${tool}" export "${stem}.shvpack" --to "${arg_TO}" -o "${arg_OUTPUT}" --quiet
+                    --shard ${shard}/${arg_SHARDS} ${arg_OPTIONS}
+            COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
+            DEPENDS "${tool}" "${stem}.shvpack" ${arg_MASKS}
+            COMMENT "Exporting shard ${shard} of ${arg_SHARDS} for ${target}"
+            VERBATIM)
+    endforeach()
+    add_custom_target(${target} ALL DEPENDS ${stamps})
+    add_dependencies(${target} ${arg_LIBRARY}_build)
 endfunction()

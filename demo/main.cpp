@@ -1,11 +1,14 @@
 #include <cstdio>
+#include <filesystem>
+#include <fstream>
 #include <stdexcept>
+#include <utility>
 
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
 #include <stb/stb_image_write.h>
 
-#include "scene.hpp"
+#include "sheet.hpp"
 
 namespace {
 
@@ -27,7 +30,20 @@ shv::Mask toggled(shv::Mask effects, int key) {
     return effects;
 }
 
-void run_in_window() {
+/// Returns whether the file has changed since `seen`, and is now the library's pack.
+bool reload_if_changed(shv::Library& shaders, const std::filesystem::path& file,
+                       std::filesystem::file_time_type& seen) {
+    std::error_code missing;
+    const auto written = std::filesystem::last_write_time(file, missing);
+    if (missing || std::exchange(seen, written) == written) return false;
+    std::ifstream stream(file, std::ios::binary);
+    const std::vector<char> bytes(std::istreambuf_iterator<char>(stream), {});
+    const auto changed = shaders.reload(std::as_bytes(std::span(bytes)));
+    if (!changed) std::fprintf(stderr, "%s\n", changed.error().c_str());
+    return static_cast<bool>(changed);
+}
+
+void run_in_window(const std::filesystem::path& pack_file) {
     glfwSetErrorCallback([](int, const char* message) { std::fprintf(stderr, "%s\n", message); });
     glfwInit();
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
@@ -48,59 +64,36 @@ void run_in_window() {
     });
     shv::Library shaders = load_shaders(glfwGetProcAddress);
     demo::Scene scene(shaders);
-    while (glfwWindowShouldClose(window) == GLFW_FALSE) {
+    for (std::filesystem::file_time_type seen; glfwWindowShouldClose(window) == GLFW_FALSE;) {
+        const bool is_new = reload_if_changed(shaders, pack_file, seen);
         glm::ivec4 viewport{};
         glfwGetFramebufferSize(window, &viewport.z, &viewport.w);
         scene.draw((effects & LIGHTS.bits()) != 0 ? effects : effects & ~SHADOW_MAP, static_cast<float>(glfwGetTime()),
                    0, viewport);
         glfwSwapBuffers(window);
+        if (is_new) std::fputs("showing the new shaders\n", stderr);
         glfwPollEvents();
     }
 }
 
-/// Six variants, each with one effect more than the last.
-void write_picture(const char* file) {
-    constexpr glm::ivec2 panel{360, 240};
-    constexpr glm::ivec2 size{3 * panel.x, 2 * panel.y};
-    const shv::headless::GlContext context(shv::headless::Api::core);
+void write_picture(const char* file, shv::headless::Api api) {
+    const shv::headless::GlContext context(api);
     shv::Library shaders = load_shaders(shv::headless::load_gl_function);
-    demo::Scene scene(shaders);
-
-    GLuint framebuffer = 0;
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    for (const auto& [format, attachment] :
-         {std::pair(GL_RGBA8, GL_COLOR_ATTACHMENT0), {GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT}}) {
-        GLuint buffer = 0;
-        glGenRenderbuffers(1, &buffer);
-        glBindRenderbuffer(GL_RENDERBUFFER, buffer);
-        glRenderbufferStorage(GL_RENDERBUFFER, format, size.x, size.y);
-        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
-    }
-    shv::Mask effects = 0;
-    int index = 0;
-    for (const shv::Mask added : {shv::Mask{0}, LIGHTS(2), SKIN, DIFFUSE, SHADOW_MAP, CUTOUT | FOG}) {
-        effects |= added;
-        scene.draw(effects, 1, framebuffer, {index % 3 * panel.x + 1, (1 - index / 3) * panel.y + 1, panel - 2});
-        ++index;
-    }
-    std::vector<unsigned char> pixels(std::size_t{3} * size.x * size.y);
-    glReadPixels(0, 0, size.x, size.y, GL_RGB, GL_UNSIGNED_BYTE, pixels.data());
-    if (glGetError() != GL_NO_ERROR) throw std::runtime_error("GL reports an error");
     stbi_flip_vertically_on_write(1);
-    if (stbi_write_png(file, size.x, size.y, 3, pixels.data(), 0) == 0)
+    if (stbi_write_png(file, demo::sheet_size.x, demo::sheet_size.y, 4, demo::draw_sheet(shaders).data(), 0) == 0)
         throw std::runtime_error(std::string("cannot write ") + file);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-    if (argc == 1) {
-        run_in_window();
-    } else if (argc == 3 && std::string_view(argv[1]) == "--picture") {
-        write_picture(argv[2]);
+    const std::string_view option = argc == 3 ? argv[1] : "";
+    if (argc == 1 || option == "--reload") {
+        run_in_window(argc == 1 ? "" : argv[2]);
+    } else if (option == "--picture" || option == "--es-picture") {
+        write_picture(argv[2], option == "--picture" ? shv::headless::Api::core : shv::headless::Api::es);
     } else {
-        throw std::runtime_error("usage: demo [--picture FILE.png]");
+        throw std::runtime_error("usage: demo [--reload FILE.shvpack | --picture FILE.png | --es-picture FILE.png]");
     }
     return 0;
 } catch (const std::exception& error) {

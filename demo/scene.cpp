@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include <glm/gtc/matrix_transform.hpp>
+#include <glm/gtc/type_precision.hpp>
 
 namespace demo {
 namespace {
@@ -56,18 +57,18 @@ std::array<glm::mat4, bone_count> sway(float phase) {
 /// Tiles, of which every other one has a round hole in its alpha.
 GLuint make_pattern() {
     constexpr int size = 128;
-    std::vector<glm::vec4> texels;
+    std::vector<glm::u8vec4> texels;
     for (int y = 0; y < size; ++y) {
         for (int x = 0; x < size; ++x) {
             const bool is_dark = (x < size / 2) != (y < size / 2);
             const float from_centre = glm::length(glm::vec2(x % (size / 2), y % (size / 2)) - size / 4.F);
-            texels.emplace_back(glm::vec3(is_dark ? 0.65F : 1), is_dark && from_centre < size / 5.F ? 0 : 1);
+            texels.emplace_back(glm::u8vec3(is_dark ? 166 : 255), is_dark && from_centre < size / 5.F ? 0 : 255);
         }
     }
     GLuint texture = 0;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size, size, 0, GL_RGBA, GL_FLOAT, texels.data());
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, size, size, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels.data());
     glGenerateMipmap(GL_TEXTURE_2D);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
     return texture;
@@ -98,17 +99,16 @@ Scene::Scene(shv::Library& shaders) : shaders_(shaders), pattern_(make_pattern()
 
     glGenTextures(1, &shadow_map_);
     glBindTexture(GL_TEXTURE_2D, shadow_map_);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, shadow_size, shadow_size, 0, GL_DEPTH_COMPONENT, GL_FLOAT,
-                 nullptr);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_DEPTH_COMPONENT24, shadow_size, shadow_size, 0, GL_DEPTH_COMPONENT,
+                 GL_UNSIGNED_INT, nullptr);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_BORDER);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_BORDER);
-    glTexParameterfv(GL_TEXTURE_2D, GL_TEXTURE_BORDER_COLOR, std::array{1.F, 1.F, 1.F, 1.F}.data());
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);
     glGenFramebuffers(1, &shadow_target_);
     glBindFramebuffer(GL_FRAMEBUFFER, shadow_target_);
     glFramebufferTexture2D(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_TEXTURE_2D, shadow_map_, 0);
-    glDrawBuffer(GL_NONE);
+    glDrawBuffers(1, std::array<GLenum, 1>{GL_NONE}.data());
     glReadBuffer(GL_NONE);
 
     // Values belong to the program, so these are set once for all its variants.
@@ -174,6 +174,9 @@ void Scene::draw(shv::Mask effects, float seconds, GLuint framebuffer, glm::ivec
         glBindFramebuffer(GL_FRAMEBUFFER, shadow_target_);
         glViewport(0, 0, shadow_size, shadow_size);
         glClear(GL_DEPTH_BUFFER_BIT);
+        // Nothing is drawn on the map's rim, so all that lies beyond it is lit.
+        glScissor(1, 1, shadow_size - 2, shadow_size - 2);
+        glEnable(GL_SCISSOR_TEST);
         draw_objects(example::programs::depth, effects, seconds);
     }
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);

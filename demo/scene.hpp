@@ -5,14 +5,18 @@
 #include <glm/glm.hpp>
 
 #include "example.hpp"
+#ifdef __EMSCRIPTEN__
+#include <GLES3/gl3.h>
+#else
 #include "headless/gl_context.hpp"
+#endif
 
 namespace demo {
 
 /// Three swaying columns on a floor, drawn with the example's material.
 class Scene {
 public:
-    /// Needs a current OpenGL 3.3 context.
+    /// Needs a current OpenGL 3.3, OpenGL ES 3.0 or WebGL 2 context.
     explicit Scene(shv::Library& shaders);
 
     /// Draws into a part of a framebuffer. Throws if the mask is no variant.

@@ -1,6 +1,7 @@
 find_package(Threads REQUIRED)
 find_package(glslang CONFIG REQUIRED)
 find_package(glm CONFIG REQUIRED)
+find_package(Vulkan REQUIRED)
 find_package(GTest CONFIG REQUIRED)
 include(GoogleTest)
 
@@ -28,8 +29,10 @@ target_link_libraries(fuzz_targets PRIVATE shadervariants_tool)
 target_compile_options(fuzz_targets PRIVATE -O0)
 
 shadervariants_add_library(fixture_shaders PROJECT runtime/shaders/shadervariants.toml)
-add_executable(runtime_tests runtime/driver.cpp runtime/from_c.c runtime/library_test.cpp runtime/uniforms_test.cpp)
-target_link_libraries(runtime_tests PRIVATE fixture_shaders shv_test_support glm::glm GTest::gmock_main)
+shadervariants_add_library(portable_shaders PROJECT runtime/portable/shadervariants.toml)
+file(GLOB runtime_tests CONFIGURE_DEPENDS runtime/*.cpp runtime/*.c)
+add_executable(runtime_tests ${runtime_tests})
+target_link_libraries(runtime_tests PRIVATE fixture_shaders portable_shaders shv_test_support glm::glm GTest::gmock_main)
 target_compile_options(runtime_tests PRIVATE -O0)
 
 # Mesa poses as each kind of driver. It has program binaries only with its own cache on.
@@ -47,6 +50,10 @@ add_runtime_test(macos MESA_GL_VERSION_OVERRIDE=4.1 MESA_GLSL_VERSION_OVERRIDE=4
 add_runtime_test(es2 MESA_GLES_VERSION_OVERRIDE=2.0)
 add_runtime_test(es30 MESA_GLES_VERSION_OVERRIDE=3.0 "MESA_EXTENSION_OVERRIDE=${no_es31}")
 add_runtime_test(es31 MESA_GLES_VERSION_OVERRIDE=3.1)
+
+add_executable(draw_vulkan vulkan/draw_vulkan.cpp)
+target_link_libraries(draw_vulkan PRIVATE Vulkan::Vulkan)
+target_compile_options(draw_vulkan PRIVATE -O0 -Wno-missing-field-initializers)  # Vulkan's structs are mostly zeros
 
 # Debian's packages for Python belong to its own interpreter, which need not be the first on the PATH.
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)

@@ -11,15 +11,13 @@ std::string_view trimmed(std::string_view text) {
     return text.substr(0, text.find_last_not_of(" \t\r") + 1);
 }
 
-std::uint64_t bits_of(const Effect& effect) { return ((std::uint64_t{1} << effect.width) - 1) << effect.bit; }
-
 std::string set_value(const Reader& reader, const Effect& effect, std::optional<std::string_view> value,
                       std::uint64_t& mask) {
     const std::string name(reader[effect.name]);
-    mask &= ~bits_of(effect);
+    mask &= ~effect.mask();
     if (effect.values.count == 0) {
-        if (!value || value == "1" || value == "true") mask |= bits_of(effect);
-        return (mask & bits_of(effect)) != 0 || value == "0" || value == "false"
+        if (!value || value == "1" || value == "true") mask |= effect.mask();
+        return (mask & effect.mask()) != 0 || value == "0" || value == "false"
                    ? ""
                    : name + " is on or off: write " + name + " alone, or leave it out";
     }
@@ -35,11 +33,11 @@ std::string set_value(const Reader& reader, const Effect& effect, std::optional<
     return "write " + name + "=VALUE with one of its values: " + known;
 }
 
-std::string set_effect(const Reader& reader, std::string_view setting, std::uint64_t& mask) {
+std::string set_effect(const Reader& reader, Range<Effect> effects, std::string_view setting, std::uint64_t& mask) {
     const std::size_t equals = setting.find('=');
     const std::string_view name = trimmed(setting.substr(0, equals));
     std::string known;
-    for (const Effect effect : reader.all<Effect>()) {
+    for (const Effect effect : reader[effects]) {
         if (reader[effect.name] == name) {
             return set_value(
                 reader, effect,
@@ -75,10 +73,10 @@ std::uint32_t Reader::size_of(const Block& block, std::uint64_t mask) const {
     return bytes;
 }
 
-std::string Reader::mask_names(std::uint64_t mask) const {
+std::string Reader::mask_names(Range<Effect> effects, std::uint64_t mask) const {
     std::string names;
-    for (const Effect effect : all<Effect>()) {
-        const auto index = static_cast<std::uint32_t>((mask & bits_of(effect)) >> effect.bit);
+    for (const Effect effect : (*this)[effects]) {
+        const auto index = static_cast<std::uint32_t>((mask & effect.mask()) >> effect.bit);
         if (index == 0) continue;
         names.append(names.empty() ? "" : ",").append((*this)[effect.name]);
         if (index < effect.values.count) names.append("=").append((*this)[(*this)[effect.values][index].text]);
@@ -99,22 +97,17 @@ std::vector<Reader::ListedVariant> Reader::parse_variant_list(std::string_view t
         const bool for_all = colon == std::string_view::npos;
         const std::string_view name = trimmed(line.substr(0, colon));
         const std::optional<std::uint32_t> named = find_program(name);
-        std::uint64_t mask = 0;
-        std::string error = for_all || named ? parse_mask(line.substr(colon + 1), mask)
-                                             : "there is no program '" + std::string(name) + "'";
-        if (!error.empty()) {
-            listed.push_back({number, 0, 0, std::move(error)});
-            continue;
-        }
+        if (!for_all && !named) listed.push_back({number, 0, 0, "there is no program '" + std::string(name) + "'"});
         for (std::uint32_t index = 0; index < all<Program>().size(); ++index) {
-            if (for_all || index == named)
-                listed.push_back({number, index, mask, check_mask(all<Program>()[index], mask)});
+            if (!for_all && index != named) continue;
+            ListedVariant& variant = listed.emplace_back(ListedVariant{number, index, 0, {}});
+            variant.error = parse_mask(edition(index).effects, line.substr(colon + 1), variant.mask);
         }
     }
     return listed;
 }
 
-std::string Reader::parse_mask(std::string_view text, std::uint64_t& mask) const {
+std::string Reader::parse_mask(Range<Effect> effects, std::string_view text, std::uint64_t& mask) const {
     mask = 0;
     text = trimmed(text);
     if (!text.empty() && text[0] >= '0' && text[0] <= '9') {
@@ -125,21 +118,21 @@ std::string Reader::parse_mask(std::string_view text, std::uint64_t& mask) const
     }
     while (!text.empty()) {
         const std::size_t end = std::min(text.find_first_of(",|"), text.size());
-        if (std::string error = set_effect(*this, text.substr(0, end), mask); !error.empty()) return error;
+        if (std::string error = set_effect(*this, effects, text.substr(0, end), mask); !error.empty()) return error;
         text.remove_prefix(std::min(end + 1, text.size()));
     }
     return {};
 }
 
-std::string Reader::check_mask(const Program& program, std::uint64_t mask) const {
-    if (holds(program.legal, mask)) return {};
-    for (const Effect effect : all<Effect>()) {
-        const std::uint64_t index = (mask & bits_of(effect)) >> effect.bit;
+std::string Reader::check_mask(const Edition& edition, std::uint64_t mask) const {
+    if (holds(edition.legal, mask)) return {};
+    for (const Effect effect : (*this)[edition.effects]) {
+        const std::uint64_t index = (mask & effect.mask()) >> effect.bit;
         if (effect.values.count == 0 || index < effect.values.count) continue;
         return "effect " + std::string((*this)[effect.name]) + " has no value with index " + std::to_string(index);
     }
     std::string broken;
-    for (const Rule rule : all<Rule>()) {
+    for (const Expression rule : (*this)[edition.rules]) {
         if (!holds(rule.holds, mask))
             broken.append(broken.empty() ? "\"" : " and \"").append((*this)[rule.text]).append("\"");
     }

@@ -14,15 +14,15 @@ class Bounds {
 public:
     explicit Bounds(const Reader& reader) : reader_(reader) {}
 
-    template <class... Fields>
-    [[nodiscard]] bool all(const Fields&... fields) const {
-        return (ok(fields) && ...);
+    template <class Record>
+    [[nodiscard]] bool links(Record record) const {
+        return std::apply([&](const auto&... fields) { return (ok(fields) && ...); }, record.links());
     }
 
     template <class Record>
     [[nodiscard]] bool section(Records<Record> records) const {
         for (const Record record : records) {
-            if (!ok(record)) return false;
+            if (!links(record) || !numbers(record)) return false;
         }
         return true;
     }
@@ -42,29 +42,24 @@ private:
     }
     [[nodiscard]] bool ok(String s) const { return ok(Range<char>{s.offset, s.size}); }
     [[nodiscard]] bool ok(When w) const { return w.node < reader_.all<Node>().size() + 2; }
-    [[nodiscard]] bool ok(const EffectValue& r) const { return ok(r.text); }
-    [[nodiscard]] bool ok(const Rule& r) const { return all(r.text, r.holds); }
-    [[nodiscard]] bool ok(const File& r) const { return ok(r.path); }
-    [[nodiscard]] bool ok(const UniformName& r) const { return ok(r.text); }
-    [[nodiscard]] bool ok(const Member& r) const { return all(r.when, r.name, r.type); }
-    [[nodiscard]] bool ok(const BlockSize& r) const { return ok(r.when); }
-    [[nodiscard]] bool ok(const Block& r) const { return all(r.when, r.name, r.sizes, r.members); }
-    [[nodiscard]] bool ok(const Port& r) const { return all(r.when, r.name, r.type); }
-    [[nodiscard]] bool ok(const StageText& r) const { return r.stage <= Stage::compute && ok(r.fragments); }
-    [[nodiscard]] bool ok(const Requirement& r) const { return r.form <= Form::bound && all(r.when, r.extensions); }
-    [[nodiscard]] bool ok(const Effect& r) const {
+
+    template <class Record>
+    [[nodiscard]] static bool numbers(const Record& /*has only links*/) {
+        return true;
+    }
+    [[nodiscard]] static bool numbers(const StageText& r) { return r.stage <= Stage::compute; }
+    [[nodiscard]] static bool numbers(const Requirement& r) { return r.form <= Form::bound; }
+    [[nodiscard]] static bool numbers(const Program& r) { return r.editions.count > 0; }
+    [[nodiscard]] static bool numbers(const Effect& r) {
         return r.bit < 64 && r.width >= 1 && r.width <= 8 && r.bit + r.width <= 64 && r.values.count <= 1U << r.width &&
-               all(r.name, r.values);
+               r.mode <= Mode::dynamic;
     }
-    [[nodiscard]] bool ok(const Fragment& r) const {
-        return (r.file == none || r.file < reader_.all<File>().size()) && all(r.when, r.text);
+    [[nodiscard]] bool numbers(const Fragment& r) const {
+        return r.file == none || r.file < reader_.all<File>().size();
     }
-    [[nodiscard]] bool ok(const Uniform& r) const {
+    [[nodiscard]] bool numbers(const Uniform& r) const {
         return r.name < reader_.all<UniformName>().size() && r.array_size >= 1 && r.array_size <= most_array_size &&
-               all(r.when, r.type);
-    }
-    [[nodiscard]] bool ok(const Program& r) const {
-        return all(r.name, r.legal, r.stages, r.requirements, r.uniforms, r.blocks, r.attributes, r.outputs);
+               (r.effect_bit == none || r.effect_bit < 64);
     }
 
     const Reader& reader_;
@@ -91,7 +86,8 @@ std::string Reader::open(std::span<const std::byte> bytes) {
     if (header.magic != magic) return "this is not a shader pack";
     if (header.version != format_version) {
         return "the pack has format " + std::to_string(header.version) +
-               ", and this version of shadervariants reads format " + std::to_string(format_version);
+               ", and this version of shadervariants reads format " + std::to_string(format_version) +
+               "; build it again";
     }
     std::uint64_t size = sizeof header;
     std::size_t index = 0;
@@ -100,12 +96,11 @@ std::string Reader::open(std::span<const std::byte> bytes) {
         return "the pack is damaged: it has " + std::to_string(bytes.size()) + " bytes instead of " +
                std::to_string(size);
     }
-    if (checksum(bytes) != std::bit_cast<std::uint64_t>(header.checksum))
-        return "the pack is damaged: its checksum is wrong";
+    if (checksum(bytes) != *header.checksum) return "the pack is damaged: its checksum is wrong";
 
     const Bounds bounds(opened);
     const bool sound = std::apply([&](auto... records) { return (bounds.section(records) && ...); }, opened.sections_);
-    if (!sound || !bounds.all(header.name)) return "the pack is malformed: an index in it is out of range";
+    if (!sound || !bounds.links(header)) return "the pack is malformed: an index in it is out of range";
     *this = opened;
     return {};
 }

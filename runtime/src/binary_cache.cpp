@@ -38,10 +38,10 @@ fs::path utf8_path(const std::string& text) { return std::u8string(text.begin(),
 
 }  // namespace
 
-bool BinaryCache::is_usable() const {
+BinaryCache::BinaryCache(const Gl& gl, const std::string& folder) : gl_(gl), folder_(folder) {
     const bool has_functions =
-        gl_.ProgramBinary != nullptr && gl_.GetProgramBinary != nullptr && gl_.ProgramParameteri != nullptr;
-    return !folder_.empty() && has_functions && !binary_formats(gl_).empty();
+        gl.ProgramBinary != nullptr && gl.GetProgramBinary != nullptr && gl.ProgramParameteri != nullptr;
+    if (!folder.empty() && has_functions) formats_ = binary_formats(gl);
 }
 
 std::string BinaryCache::key_for(std::string link_inputs) const {
@@ -65,7 +65,7 @@ bool BinaryCache::load(const std::string& key, gl::Name program) const {
     std::memcpy(&prefix, entry.data(), sizeof prefix);
     // A format that the driver lacks would raise a GL error.
     if (prefix.checksum != checksum(entry, key) ||
-        std::ranges::count(binary_formats(gl_), static_cast<int>(prefix.format)) == 0)
+        std::count(formats_.begin(), formats_.end(), static_cast<int>(prefix.format)) == 0)
         return false;
     gl_.ProgramBinary(program, static_cast<gl::Enum>(prefix.format), entry.data() + sizeof prefix,
                       static_cast<int>(size - sizeof prefix));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "gl.hpp"
 
@@ -10,9 +11,9 @@ namespace shv::detail {
 /// refused is a miss, and one that cannot be written is not kept: neither is an error.
 class BinaryCache {
 public:
-    BinaryCache(const Gl& gl, const std::string& folder) : gl_(gl), folder_(folder) {}
+    BinaryCache(const Gl& gl, const std::string& folder);
 
-    [[nodiscard]] bool is_usable() const;
+    [[nodiscard]] bool is_usable() const { return !formats_.empty(); }
     [[nodiscard]] std::string key_for(std::string link_inputs) const;
 
     /// Whether an entry was handed to the driver, which may still refuse it.
@@ -22,6 +23,7 @@ public:
 private:
     const Gl& gl_;
     const std::string& folder_;
+    std::vector<int> formats_;
 };
 
 }  // namespace shv::detail

@@ -1,34 +1,30 @@
-#include "shv/shv.h"
-#include "shv/shv.hpp"
+#include "c_api.hpp"
 
-struct shv_library {  // NOLINT(readability-identifier-naming)
-    shv::Library library;
-    std::string recorded;
-};
-
-namespace shv {
-
-struct Access {
-    static shv_variant to_c(const Variant& variant) { return {variant.program_, variant.variant_}; }
-    static Variant from_c(shv_variant variant) {
-        return {static_cast<detail::EntryTable*>(variant.program),
-                static_cast<detail::LinkedProgram*>(variant.variant)};
-    }
-};
+#include "state.hpp"
 
 namespace {
 
+using namespace shv;
+
 thread_local std::string last_error;
 
-Program from_c(shv_program program) { return {program.index, program.interface_id}; }
+shv_variant to_c(const Variant& variant) { return {Access::program(variant), Access::linked(variant)}; }
 AnyUniform from_c(shv_uniform uniform) { return {uniform.index, uniform.element}; }
-Variant from_c(shv_variant variant) { return Access::from_c(variant); }
+Variant from_c(shv_variant variant) {
+    return Access::variant(static_cast<detail::EntryTable*>(variant.program),
+                           static_cast<detail::LinkedProgram*>(variant.variant));
+}
 Bytes from_c(shv_bytes bytes) { return {static_cast<const std::byte*>(bytes.data), bytes.size}; }
 
 template <class T>
 int succeeded(const Result<T>& result) {
     if (!result) last_error = result.error();
     return result ? 1 : 0;
+}
+
+int store(const Result<Mask>& parsed, shv_mask* mask) {
+    if (parsed) *mask = *parsed;
+    return succeeded(parsed);
 }
 
 /// The commonest sizes take the inline path of a single value.
@@ -48,15 +44,11 @@ int set_scalars(shv_variant variant, shv_uniform uniform, const S* values, std::
 }
 
 }  // namespace
-}  // namespace shv
 
-using shv::Access;
-using shv::from_c;
-
-const char* shv_last_error() { return shv::last_error.c_str(); }
+const char* shv_last_error() { return last_error.c_str(); }
 
 shv_library* shv_create(shv_bytes pack, shv_loader loader, const shv_options* options) {
-    shv::Options converted;
+    Options converted;
     if (options != nullptr) {
         if (options->cache_folder != nullptr) converted.cache_folder = options->cache_folder;
         if (options->on_error != nullptr) {
@@ -65,28 +57,34 @@ shv_library* shv_create(shv_bytes pack, shv_loader loader, const shv_options* op
             };
         }
         converted.exclusive_binding = options->exclusive_binding != 0;
+        for (const shv_define& define : std::span(options->defines, options->define_count))
+            converted.defines.push_back({define.name, define.value});
     }
-    auto library = shv::Library::create(from_c(pack), loader, std::move(converted));
-    return shv::succeeded(library) != 0 ? new shv_library{std::move(*library), {}} : nullptr;
+    auto library = Library::create(from_c(pack), loader, std::move(converted));
+    return succeeded(library) != 0 ? new shv_library{std::move(*library), {}} : nullptr;
 }
 
 void shv_destroy(shv_library* library) { delete library; }
 
 shv_variant shv_use(shv_library* library, shv_program program, shv_mask mask) {
-    return Access::to_c(library->library.use(from_c(program), mask));
+    return to_c(library->library.use(from_c(program), mask));
 }
 shv_variant shv_try_use(shv_library* library, shv_program program, shv_mask mask) {
-    return Access::to_c(library->library.try_use(from_c(program), mask));
+    return to_c(library->library.try_use(from_c(program), mask));
+}
+shv_variant shv_use_uber(shv_library* library, shv_program program, shv_mask mask) {
+    return to_c(library->library.use_uber(from_c(program), mask));
 }
 shv_variant shv_find(shv_library* library, shv_program program, shv_mask mask) {
-    return Access::to_c(library->library.find(from_c(program), mask));
+    return to_c(library->library.find(from_c(program), mask));
 }
 shv_variant shv_prepare(shv_library* library, shv_program program, shv_mask mask) {
-    return Access::to_c(library->library.prepare(from_c(program), mask));
+    return to_c(library->library.prepare(from_c(program), mask));
 }
 
 const char* shv_error(shv_variant variant) { return from_c(variant) ? nullptr : from_c(variant).error().c_str(); }
 int shv_pending(shv_variant variant) { return from_c(variant).pending() ? 1 : 0; }
+int shv_is_uber(shv_variant variant) { return from_c(variant).is_uber() ? 1 : 0; }
 uint32_t shv_id(shv_variant variant) { return from_c(variant).id(); }
 unsigned shv_gl_name(shv_variant variant) { return from_c(variant).gl_name(); }
 
@@ -97,32 +95,34 @@ int shv_set_int(shv_variant variant, shv_uniform uniform, int32_t value) {
     return from_c(variant).set(from_c(uniform), value) ? 1 : 0;
 }
 int shv_set_floats(shv_variant variant, shv_uniform uniform, const float* values, size_t count) {
-    return shv::set_scalars(variant, uniform, values, count);
+    return set_scalars(variant, uniform, values, count);
 }
 int shv_set_ints(shv_variant variant, shv_uniform uniform, const int32_t* values, size_t count) {
-    return shv::set_scalars(variant, uniform, values, count);
+    return set_scalars(variant, uniform, values, count);
 }
 int shv_set_uints(shv_variant variant, shv_uniform uniform, const uint32_t* values, size_t count) {
-    return shv::set_scalars(variant, uniform, values, count);
+    return set_scalars(variant, uniform, values, count);
 }
 int shv_set_doubles(shv_variant variant, shv_uniform uniform, const double* values, size_t count) {
-    return shv::set_scalars(variant, uniform, values, count);
+    return set_scalars(variant, uniform, values, count);
 }
 
 shv_program shv_program_named(shv_library* library, const char* name) {
-    const shv::Program program = library->library.program(name);
+    const Program program = library->library.program(name);
     return {program.index, program.interface_id};
 }
 
 shv_uniform shv_uniform_named(shv_library* library, const char* name) {
-    const shv::AnyUniform uniform = library->library.uniform(name);
+    const AnyUniform uniform = library->library.uniform(name);
     return {uniform.index, uniform.element};
 }
 
 int shv_parse_mask(const shv_library* library, const char* text, shv_mask* mask) {
-    const shv::Result<shv::Mask> parsed = library->library.mask(text);
-    if (parsed) *mask = *parsed;
-    return shv::succeeded(parsed);
+    return store(library->library.mask(text), mask);
+}
+
+int shv_parse_program_mask(const shv_library* library, shv_program program, const char* text, shv_mask* mask) {
+    return store(library->library.mask(from_c(program), text), mask);
 }
 
 int shv_has(shv_variant variant, shv_uniform uniform) { return from_c(variant).has(from_c(uniform)) ? 1 : 0; }
@@ -143,11 +143,14 @@ int shv_block_size(shv_variant variant, const char* block) {
     return info ? static_cast<int>(info->size) : -1;
 }
 
-const char* shv_recorded(shv_library* library) { return (library->recorded = library->library.recorded()).c_str(); }
+const char* shv_target(shv_library* library, shv_program program) {
+    return (library->text = library->library.target(from_c(program))).c_str();
+}
+const char* shv_recorded(shv_library* library) { return (library->text = library->library.recorded()).c_str(); }
 void shv_queue_warm_up(shv_library* library, const char* recorded) { library->library.queue_warm_up(recorded); }
 size_t shv_warm_up(shv_library* library, uint32_t budget_microseconds) {
     return library->library.warm_up(std::chrono::microseconds(budget_microseconds));
 }
 
-int shv_reload(shv_library* library, shv_bytes pack) { return shv::succeeded(library->library.reload(from_c(pack))); }
+int shv_reload(shv_library* library, shv_bytes pack) { return succeeded(library->library.reload(from_c(pack))); }
 void shv_context_lost(shv_library* library) { library->library.context_lost(); }

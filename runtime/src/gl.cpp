@@ -16,11 +16,12 @@ std::string Gl::load(const Loader& loader) {
         function = reinterpret_cast<Function>(loader(name));
         if (function == nullptr && missing == nullptr) missing = name;
     };
+    const auto lacking = [&] { return missing != nullptr ? std::string("the loader does not find ") + missing : ""; };
     // NOLINTNEXTLINE(*-macro-usage)
 #define SHV_NEED(function) need(function, "gl" #function)
     SHV_NEED(GetString);
     SHV_NEED(GetIntegerv);
-    if (missing != nullptr) return std::string("the loader does not find ") + missing;
+    if (missing != nullptr) return lacking();
     const std::string_view reported = or_empty(GetString(gl::version));
     const std::size_t dot = reported.find('.');
     if (dot == 0 || dot == std::string_view::npos || dot + 1 == reported.size()) return "no GL context is current";
@@ -43,6 +44,9 @@ std::string Gl::load(const Loader& loader) {
     } else if (version < 300) {
         extensions.append(or_empty(GetString(gl::extensions))).append(" ");
     }
+    int profile = 0;
+    if (!es && version >= 320) GetIntegerv(gl::context_profile_mask, &profile);
+    is_core = (profile & 1) != 0;
     names_programs = at_least(410, 310) || has_extensions("GL_ARB_separate_shader_objects");
     compiles_in_parallel =
         has_extensions("GL_KHR_parallel_shader_compile") || has_extensions("GL_ARB_parallel_shader_compile");
@@ -63,7 +67,7 @@ std::string Gl::load(const Loader& loader) {
     SHV_NEED(UseProgram);
     SHV_NEED(DeleteProgram);
     SHV_NEED(GetUniformLocation);
-    std::string error = missing != nullptr ? std::string("the loader does not find ") + missing : "";
+    std::string error = lacking();
 
     // A loader may return a pointer for any name, so the version and extensions decide what is there.
     if (!es && version >= 300) SHV_NEED(BindFragDataLocation);

@@ -24,6 +24,7 @@ constexpr Enum renderer = 0x1F01;
 constexpr Enum version = 0x1F02;
 constexpr Enum extensions = 0x1F03;
 constexpr Enum num_extensions = 0x821D;
+constexpr Enum context_profile_mask = 0x9126;
 constexpr Enum compile_status = 0x8B81;
 constexpr Enum link_status = 0x8B82;
 constexpr Enum info_log_length = 0x8B84;
@@ -83,6 +84,7 @@ struct Gl {
     }
 
     bool es = false;
+    bool is_core = false;
     int version = 0;  ///< 310 for 3.1
     std::string identity;
     std::string extensions;  ///< with a space before and after each

@@ -9,28 +9,29 @@ using detail::LinkedProgram;
 using detail::ProgramState;
 using State = LinkedProgram::State;
 
-LinkedProgram& add_variant(ProgramState& program, Mask mask) {
+std::string why_no_variant(const ProgramState& program, Mask mask) {
+    const LibraryState& library = *program.library;
+    if (&program == &library.no_program)
+        return "there is no such program in the pack; are the header and the pack from the same build?";
+    if (!program.editions) return "program " + program.name + " is no longer in the pack";
+    return library.pack.reader.check_mask(program.editions->main, mask);
+}
+
+[[gnu::noinline]] LinkedProgram& add_variant(ProgramState& program, Mask mask, bool is_uber) {
     LibraryState& library = *program.library;
-    const pack::Reader& reader = library.pack.reader;
-    std::string error;
-    if (&program == &library.no_program) {
-        error = "there is no such program in the pack; are the header and the pack from the same build?";
-    } else {
-        error = program.record ? reader.check_mask(*program.record, mask)
-                               : "program " + program.name + " is no longer in the pack";
-    }
+    std::string error = why_no_variant(program, mask);
     LinkedProgram* refused = nullptr;
     LinkedProgram*& variant =
-        error.empty() ? program.by_text[detail::text_key({reader, *program.record}, mask)] : refused;
+        error.empty() ? program.by_text[detail::text_key(program.source(is_uber), mask)] : refused;
     if (variant == nullptr) {
         variant = &library.variants.emplace_back();
-        variant->mask = mask & program.effect_bits;
+        variant->mask = mask & program.key_bits;
+        variant->is_uber = is_uber;
         variant->bindings.resize(program.slots.size());
         variant->id = error.empty() ? ++library.last_id : 0;
         variant->state = error.empty() ? State::idle : State::failed;
         variant->error = std::move(error);
     }
-    program.by_mask.add(mask & program.effect_bits, variant);
     return *variant;
 }
 
@@ -44,7 +45,7 @@ enum class Patience : std::uint8_t { wait, if_ready };
         library.has_context = variant.error.empty();
         if (!library.has_context) return;
     }
-    const detail::Source source{library.pack.reader, *program.record};
+    const detail::Source source = program.source(variant.is_uber);
     const bool was_idle = variant.state == State::idle;
     if (was_idle) start_link(library, source, variant);
     // A driver that cannot say whether it is ready gets until the next call.
@@ -53,33 +54,85 @@ enum class Patience : std::uint8_t { wait, if_ready };
         bind_interface(program, variant);
 }
 
-LinkedProgram& obtain(ProgramState& program, Mask mask, Patience patience) {
-    LinkedProgram* variant = program.by_mask.find(mask & program.effect_bits);
-    if (variant == nullptr) [[unlikely]] {
-        variant = &add_variant(program, mask);
-    }
-    if (variant->state != State::linked) [[unlikely]] {
-        advance(program, *variant, patience);
-    }
+LinkedProgram& variant_for(ProgramState& program, Mask mask) {
+    LinkedProgram* variant = program.by_mask.find(mask & program.key_bits);
+    if (variant == nullptr) program.by_mask.add(mask & program.key_bits, variant = &add_variant(program, mask, false));
     return *variant;
 }
 
-LinkedProgram& bind(ProgramState& program, LinkedProgram& variant) {
-    variant.was_used = true;
-    if (variant.state != State::linked) return variant;
+/// The mask must be legal, and the program must have an uber form.
+LinkedProgram& uber_for(ProgramState& program, Mask mask) {
+    const Mask key = mask & program.editions->uber->mask();
+    LinkedProgram* uber = program.ubers.find(key);
+    if (uber == nullptr) program.ubers.add(key, uber = &add_variant(program, mask, true));
+    return *uber;
+}
+
+LinkedProgram& obtain(ProgramState& program, LinkedProgram& variant, Patience patience) {
+    if (variant.state != State::linked) advance(program, variant, patience);
+    return variant;
+}
+
+bool has_uber(const ProgramState& program, const LinkedProgram& variant) {
+    return variant.id != 0 && program.editions && program.editions->uber;
+}
+
+[[gnu::always_inline]] inline void bind(ProgramState& program, LinkedProgram& variant, Mask mask) {
     LibraryState& library = *program.library;
     library.gl.UseProgram(variant.name);
     if (library.options.exclusive_binding) library.bound = &variant;
     program.current = &variant;
+    if (((mask ^ program.bits_fed) & variant.bits_to_feed) != 0) [[unlikely]] {
+        feed_bits(program, mask, variant.bits_to_feed);
+    }
     if (variant.current_at != program.clock) bring_up_to_date(program, variant);
-    return variant;
+}
+
+/// Where a program has an uber form, that stands in while the driver compiles the variant. Waiting is the last resort.
+[[gnu::noinline]] LinkedProgram& use_slowly(ProgramState& program, Mask mask, Patience patience) {
+    LibraryState& library = *program.library;
+    LinkedProgram& variant = variant_for(program, mask);
+    LinkedProgram* drawn = &variant;
+    variant.was_used = true;
+    const bool may_stand_in = variant.state != State::linked && has_uber(program, variant) &&
+                              (library.gl.compiles_in_parallel || patience == Patience::if_ready);
+    if (may_stand_in && obtain(program, variant, Patience::if_ready).state == State::compiling) {
+        LinkedProgram& uber = obtain(program, uber_for(program, mask), Patience::if_ready);
+        if (uber.state == State::linked) {
+            drawn = &uber;
+            ++library.fallback_uses;
+        }
+    }
+    if (!may_stand_in || patience == Patience::wait) obtain(program, *drawn, patience);
+    if (drawn->state == State::linked) bind(program, *drawn, mask);
+    return *drawn;
+}
+
+Variant use(LibraryState& library, Program handle, Mask mask, Patience patience) {
+    if (handle.index < library.programs.size() && handle.interface_id == library.interface_id) [[likely]] {
+        ProgramState& program = *library.programs[handle.index];
+        LinkedProgram* variant = program.by_mask.find(mask & program.key_bits);
+        if (variant != nullptr && variant->state == State::linked && variant->was_used) [[likely]] {
+            bind(program, *variant, mask);
+            return Access::variant(&program, variant);
+        }
+    }
+    ProgramState& program = library.program(handle);
+    return Access::variant(&program, &use_slowly(program, mask, patience));
+}
+
+Result<Mask> read_mask(const pack::Reader& reader, pack::Range<pack::Effect> effects, std::string_view text) {
+    Mask mask = 0;
+    if (std::string error = reader.parse_mask(effects, text, mask); !error.empty())
+        return {std::nullopt, std::move(error)};
+    return mask;
 }
 
 }  // namespace
 
 Result<Library> Library::open(Bytes pack, std::function<void*(const char*)> loader, Options options) {
     detail::OpenPack opened;
-    if (std::string error = opened.open(pack); !error.empty()) return {std::nullopt, std::move(error)};
+    if (std::string error = opened.open(pack, options); !error.empty()) return {std::nullopt, std::move(error)};
     auto state = std::make_unique<LibraryState>();
     if (!loader) return {std::nullopt, "the loader is null"};
     if (std::string error = state->gl.load(loader); !error.empty()) return {std::nullopt, std::move(error)};
@@ -107,24 +160,33 @@ Library::Library(Library&& other) noexcept = default;
 Library& Library::operator=(Library&& other) noexcept = default;
 Library::~Library() = default;
 
-Variant Library::use(Program program, Mask mask) {
-    ProgramState& state = state_->program(program);
-    return {&state, &bind(state, obtain(state, mask, Patience::wait))};
+[[gnu::flatten]] Variant Library::use(Program program, Mask mask) {
+    return shv::use(*state_, program, mask, Patience::wait);
 }
 
-Variant Library::try_use(Program program, Mask mask) {
+Variant Library::try_use(Program program, Mask mask) { return shv::use(*state_, program, mask, Patience::if_ready); }
+
+Variant Library::use_uber(Program program, Mask mask) {
     ProgramState& state = state_->program(program);
-    return {&state, &bind(state, obtain(state, mask, Patience::if_ready))};
+    if (!has_uber(state, variant_for(state, mask))) return use(program, mask);
+    LinkedProgram& uber = obtain(state, uber_for(state, mask), Patience::wait);
+    if (uber.state == State::linked) bind(state, uber, mask);
+    return {&state, &uber};
 }
 
 Variant Library::find(Program program, Mask mask) {
     ProgramState& state = state_->program(program);
-    return {&state, &obtain(state, mask, Patience::wait)};
+    return {&state, &obtain(state, variant_for(state, mask), Patience::wait)};
 }
 
-Variant Library::prepare(Program program, Mask mask) {
-    ProgramState& state = state_->program(program);
-    return {&state, &obtain(state, mask, Patience::if_ready)};
+Variant Library::prepare(Program program, Mask mask) { return detail::prepare(*state_, program, mask); }
+
+Variant detail::prepare(LibraryState& library, Program program, Mask mask) {
+    ProgramState& state = library.program(program);
+    LinkedProgram& variant = obtain(state, variant_for(state, mask), Patience::if_ready);
+    if (has_uber(state, variant) && library.gl.compiles_in_parallel)
+        obtain(state, uber_for(state, mask), Patience::if_ready);
+    return Access::variant(&state, &variant);
 }
 
 Values Library::values(Program program) { return {&state_->program(program), nullptr}; }
@@ -145,15 +207,24 @@ Program Library::program(std::string_view name) {
 AnyUniform Library::uniform(std::string_view name) { return detail::look_up(state_->no_program, name); }
 
 Result<Mask> Library::mask(std::string_view text) const {
-    Mask mask = 0;
-    if (std::string error = state_->pack.reader.parse_mask(text, mask); !error.empty())
-        return {std::nullopt, std::move(error)};
-    return mask;
+    return read_mask(state_->pack.reader, state_->pack.reader.header().effects, text);
+}
+
+Result<Mask> Library::mask(Program program, std::string_view text) const {
+    const ProgramState& state = state_->program(program);
+    if (!state.editions) return {std::nullopt, why_no_variant(state, 0)};
+    return read_mask(state_->pack.reader, state.editions->main.effects, text);
+}
+
+std::string_view Library::target(Program program) const {
+    const ProgramState& state = state_->program(program);
+    return state.editions ? state_->pack.reader[state.editions->main.target] : "";
 }
 
 void Library::context_lost() {
     state_->has_context = false;
     state_->bound = nullptr;
+    ++state_->contexts_lost;
     for (const auto& program : state_->programs) {
         program->current = nullptr;
         for (auto& [text, variant] : program->by_text) unlink(nullptr, *variant);

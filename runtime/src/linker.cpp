@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "binary_cache.hpp"
+#include "block_queries.hpp"
 #include "driver_log.hpp"
 #include "values.hpp"
 
@@ -15,20 +16,20 @@ using State = LinkedProgram::State;
 /// Everything that the driver is given for a variant.
 std::string link_inputs(Source source, Mask mask, pack::Form form) {
     std::string all;
-    for (const pack::StageText stage : source.reader[source.program.stages]) {
-        all.append(pack::name_of(stage.stage)).append(source.reader.text(stage, mask, form));
+    for (const pack::StageText stage : source.reader[source.edition.stages]) {
+        all.append(pack::name_of(stage.stage)).append(source.text(stage, mask, form));
     }
     const auto add_port = [&](const pack::Port& port) {
         all.append(source.reader[port.name]).append("=").append(std::to_string(port.location));
     };
-    source.reader.for_each(source.program.attributes, mask, add_port);
-    source.reader.for_each(source.program.outputs, mask, add_port);
+    source.reader.for_each(source.edition.attributes, mask, add_port);
+    source.reader.for_each(source.edition.outputs, mask, add_port);
     return all;
 }
 
 pack::Form best_form(const Gl& gl, Source source, Mask mask) {
     pack::Form best = pack::Form::plain;
-    source.reader.for_each(source.program.requirements, mask, [&](const pack::Requirement& needs) {
+    source.reader.for_each(source.edition.requirements, mask, [&](const pack::Requirement& needs) {
         const bool has_es = needs.es_version == 0 || (gl.es ? gl.version >= static_cast<int>(needs.es_version)
                                                             : gl.has_extensions("GL_ARB_ES3_1_compatibility"));
         if (has_es && gl.has_extensions(source.reader[needs.extensions])) best = std::max(best, needs.form);
@@ -53,11 +54,11 @@ void start_form(const LibraryState& library, Source source, LinkedProgram& varia
         variant.cache_key = std::move(key);
         gl.ProgramParameteri(variant.name, gl::program_binary_retrievable_hint, 1);
     }
-    for (const pack::StageText stage : reader[source.program.stages]) {
+    for (const pack::StageText stage : reader[source.edition.stages]) {
         const gl::Name shader =
             variant.shaders.emplace_back(gl.CreateShader(gl::shader_types[static_cast<std::size_t>(stage.stage)]));
         if (shader == 0) continue;
-        const std::string text = reader.text(stage, variant.mask, variant.form);
+        const std::string text = source.text(stage, variant.mask, variant.form);
         const char* start = text.c_str();
         gl.ShaderSource(shader, 1, &start, nullptr);
         gl.CompileShader(shader);
@@ -66,11 +67,12 @@ void start_form(const LibraryState& library, Source source, LinkedProgram& varia
     const auto bind_ports = [&](pack::Range<pack::Port> ports, auto bind) {
         reader.for_each(ports, variant.mask, [&](const pack::Port& port) {
             const bool is_open = (port.flags & pack::is_fixed) == 0 && port.location != pack::none;
-            if (is_open && bind != nullptr) bind(variant.name, port.location, std::string(reader[port.name]).c_str());
+            if (is_open && bind != nullptr)
+                bind(variant.name, port.location, std::string(reader[port.gl_name]).c_str());
         });
     };
-    bind_ports(source.program.attributes, gl.BindAttribLocation);
-    bind_ports(source.program.outputs, gl.BindFragDataLocation);
+    bind_ports(source.edition.attributes, gl.BindAttribLocation);
+    bind_ports(source.edition.outputs, gl.BindFragDataLocation);
     gl.LinkProgram(variant.name);
 }
 
@@ -85,10 +87,10 @@ std::string info_log(gl::Name object, GetValue get_value, GetLog get_log) {
 }
 
 std::string why_not_linked(const Gl& gl, Source source, const LinkedProgram& variant) {
-    const std::string subject = "program " + std::string(source.reader[source.program.name]) + " with mask " +
-                                source.reader.mask_names(variant.mask);
+    const std::string subject = "program " + std::string(source.reader[source.edition.name]) + " with mask " +
+                                source.reader.mask_names(source.edition.effects, variant.mask);
     for (std::uint32_t i = 0; i < variant.shaders.size(); ++i) {
-        const pack::StageText stage = source.reader[source.program.stages][i];
+        const pack::StageText stage = source.reader[source.edition.stages][i];
         if (variant.shaders[i] == 0)
             return subject + ": this context has no " + std::string(pack::name_of(stage.stage)) + " shaders";
         int compiled = 0;
@@ -112,16 +114,14 @@ void delete_shaders(const Gl& gl, LinkedProgram& variant) {
 }
 
 void bind_blocks(const Gl& gl, Source source, const LinkedProgram& variant) {
-    source.reader.for_each(source.program.blocks, variant.mask, [&](const pack::Block& block) {
+    source.reader.for_each(source.edition.blocks, variant.mask, [&](const pack::Block& block) {
         const bool is_storage = (block.flags & pack::is_storage) != 0;
         const auto bind = is_storage ? gl.ShaderStorageBlockBinding : gl.UniformBlockBinding;
         if ((block.flags & pack::is_fixed) != 0 || bind == nullptr) return;
-        const auto index_of = [&](const std::string& name) {
-            return is_storage ? gl.GetProgramResourceIndex(variant.name, gl::shader_storage_block, name.c_str())
-                              : gl.GetUniformBlockIndex(variant.name, name.c_str());
-        };
-        const std::string name(source.reader[block.name]);
-        const unsigned index = index_of((block.flags & pack::is_first_element) != 0 ? name + "[0]" : name);
+        const std::string name = gl_name_of(source.reader, block);
+        const unsigned index = is_storage
+                                   ? gl.GetProgramResourceIndex(variant.name, gl::shader_storage_block, name.c_str())
+                                   : gl.GetUniformBlockIndex(variant.name, name.c_str());
         if (index != gl::invalid_index) bind(variant.name, index, block.binding);
     });
 }
@@ -131,11 +131,11 @@ void bind_blocks(const Gl& gl, Source source, const LinkedProgram& variant) {
 std::uint64_t text_key(Source source, Mask mask) {
     std::string inputs = link_inputs(source, mask, pack::Form::portable);
     // Where the text has no numbers, the runtime sets them.
-    source.reader.for_each(source.program.uniforms, mask,
+    source.reader.for_each(source.edition.uniforms, mask,
                            [&](const pack::Uniform& u) { inputs.append(" ").append(std::to_string(u.unit)); });
-    source.reader.for_each(source.program.blocks, mask,
+    source.reader.for_each(source.edition.blocks, mask,
                            [&](const pack::Block& b) { inputs.append(" ").append(std::to_string(b.binding)); });
-    return XXH3_64bits(inputs.data(), inputs.size());
+    return XXH3_64bits_withSeed(inputs.data(), inputs.size(), source.edition.flags & pack::is_uber);
 }
 
 void start_link(const LibraryState& library, Source source, LinkedProgram& variant) {
@@ -151,7 +151,9 @@ bool is_ready(const Gl& gl, const LinkedProgram& variant) {
 
 bool finish_link(const LibraryState& library, Source source, LinkedProgram& variant) {
     const Gl& gl = library.gl;
-    const auto works = [&] { return std::ranges::count(variant.shaders, 0U) == 0 && has_linked(gl, variant.name); };
+    const auto works = [&] {
+        return std::count(variant.shaders.begin(), variant.shaders.end(), 0U) == 0 && has_linked(gl, variant.name);
+    };
     bool linked = works();
     if (!linked && variant.form != pack::Form::plain) {
         // The driver may have the extensions and yet not take them in this version of GLSL.
@@ -176,18 +178,20 @@ bool finish_link(const LibraryState& library, Source source, LinkedProgram& vari
 void bind_interface(ProgramState& program, LinkedProgram& variant) {
     const LibraryState& library = *program.library;
     const Gl& gl = library.gl;
-    const Source source{library.pack.reader, *program.record};
+    const Source source = program.source(variant.is_uber);
     gl.with_bound(variant.name, [&] {
-        source.reader.for_each(source.program.uniforms, variant.mask, [&](const pack::Uniform& uniform) {
+        source.reader.for_each(source.edition.uniforms, variant.mask, [&](const pack::Uniform& uniform) {
             const std::uint32_t index = slot_of(program, uniform);
             Binding& binding = variant.bindings[index];
             if (binding.array_size != 0) return;
             binding = {static_cast<int>(uniform.location), uniform.array_size, static_cast<int>(uniform.unit)};
             if (uniform.location == pack::none) return;
-            if (variant.form == pack::Form::plain || (uniform.flags & pack::depends_on_driver) != 0) {
-                binding.location =
-                    gl.GetUniformLocation(variant.name, std::string(source.reader.uniform_name(uniform.name)).c_str());
-            }
+            const std::string_view name = source.reader[uniform.gl_name];
+            // A run-time define can move the members of a struct, or leave elements out.
+            const bool may_move = source.is_resized() && name.find_first_of(".[") != std::string_view::npos;
+            if (variant.form == pack::Form::plain || may_move || (uniform.flags & pack::depends_on_driver) != 0)
+                binding.location = gl.GetUniformLocation(variant.name, std::string(name).c_str());
+            if (uniform.effect_bit != pack::none) variant.bits_to_feed |= Mask{1} << uniform.effect_bit;
             Slot& slot = program.slots[index];
             if (slot.upload.to_bound == nullptr) slot.upload = gl.uploader(library.loader, slot.type);
             // ES fixes the units of images in the text.
@@ -222,7 +226,7 @@ void unlink(const Gl* gl, LinkedProgram& variant) {
     variant.slots.clear();
     variant.cache_key.clear();
     variant.error.clear();
-    std::ranges::fill(variant.bindings, Binding());
+    variant.bindings.assign(variant.bindings.size(), {});
 }
 
 }  // namespace shv::detail

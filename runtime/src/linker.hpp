@@ -5,12 +5,6 @@
 
 namespace shv::detail {
 
-/// A program in a pack, which during a reload is not yet the library's.
-struct Source {
-    const pack::Reader& reader;
-    const pack::Program& program;
-};
-
 /// Equal for variants that can share a GL program.
 std::uint64_t text_key(Source source, Mask mask);
 

@@ -9,9 +9,10 @@ using detail::ProgramState;
 using State = LinkedProgram::State;
 
 /// The game has the old masks compiled in, so effects may be added but must keep their bits and values.
-std::string moved_effect(const pack::Reader& old, const pack::Reader& next) {
-    for (const pack::Effect before : old.all<pack::Effect>()) {
-        for (const pack::Effect after : next.all<pack::Effect>()) {
+std::string moved_effect(const pack::Reader& old, pack::Range<pack::Effect> old_effects, const pack::Reader& next,
+                         pack::Range<pack::Effect> next_effects) {
+    for (const pack::Effect before : old[old_effects]) {
+        for (const pack::Effect after : next[next_effects]) {
             const bool overlaps = before.bit < after.bit + after.width && after.bit < before.bit + before.width;
             const bool same_name = old[before.name] == next[after.name];
             bool kept = same_name && before.bit == after.bit && before.values.count <= after.values.count;
@@ -32,19 +33,20 @@ struct Plan {
         Mask mask = 0;
     };
 
-    pack::Program record{};
+    std::optional<detail::Editions> editions;
     std::unordered_map<std::uint64_t, Successor> successors;  // by their text
     std::vector<std::pair<Mask, LinkedProgram*>> masks;
 };
 
 /// Starts the driver on the variants whose text is new, and changes nothing else.
-Plan plan(const ProgramState& program, const pack::Reader& reader, const pack::Program& record) {
+Plan plan(const ProgramState& program, const pack::Reader& reader, const detail::Editions& editions) {
     LibraryState& library = *program.library;
-    Plan result{record, {}, {}};
+    const detail::Source source{reader, editions.main, library.options};
+    Plan result{editions, {}, {}};
     program.by_mask.for_each([&](Mask old_mask, const LinkedProgram& old) {
-        const Mask mask = old_mask & record.mask();
-        if (old.state != State::linked || !reader.holds(record.legal, mask)) return;
-        const std::uint64_t key = detail::text_key({reader, record}, mask);
+        const Mask mask = old_mask & editions.key_bits;
+        if (old.state != State::linked || !reader.holds(editions.main.legal, mask)) return;
+        const std::uint64_t key = detail::text_key(source, mask);
         Plan::Successor& successor = result.successors[key];
         const auto same = program.by_text.find(key);
         if (successor.variant == nullptr && same != program.by_text.end() && same->second->state == State::linked) {
@@ -53,7 +55,7 @@ Plan plan(const ProgramState& program, const pack::Reader& reader, const pack::P
             successor = {&library.variants.emplace_back(), mask};
             successor.variant->mask = mask;
             successor.variant->was_used = old.was_used;
-            start_link(library, {reader, record}, *successor.variant);
+            start_link(library, source, *successor.variant);
         }
         result.masks.emplace_back(mask, successor.variant);
     });
@@ -80,6 +82,7 @@ void carry_out(ProgramState& program, const Plan& plan) {
         bind_interface(program, variant);
     }
     program.by_mask = {};
+    program.ubers = {};
     for (const auto& [mask, variant] : plan.masks) {
         if (program.by_mask.find(mask) == nullptr) program.by_mask.add(mask, variant);
     }
@@ -90,21 +93,29 @@ void carry_out(ProgramState& program, const Plan& plan) {
 Result<std::size_t> Library::reload(Bytes pack) {
     LibraryState& library = *state_;
     detail::OpenPack next;
-    std::string error = next.open(pack);
-    if (error.empty()) error = moved_effect(library.pack.reader, next.reader);
+    std::string error = next.open(pack, library.options);
+    for (const auto& program : library.programs) {
+        const std::optional<std::uint32_t> index = next.reader.find_program(program->name);
+        if (index && program->editions && error.empty())
+            error = moved_effect(library.pack.reader, program->editions->main.effects, next.reader,
+                                 next.reader.edition(*index).effects);
+    }
     if (!error.empty()) return {std::nullopt, std::move(error)};
 
     const std::size_t old_variant_count = library.variants.size();
     std::vector<Plan> plans(library.programs.size());
     for (std::size_t i = 0; i < plans.size(); ++i) {
         if (const auto index = next.reader.find_program(library.programs[i]->name)) {
-            plans[i] = plan(*library.programs[i], next.reader, next.reader.all<pack::Program>()[*index]);
+            plans[i] = plan(
+                *library.programs[i], next.reader,
+                choose_editions(next.reader, next.reader.all<pack::Program>()[*index], library.gl, library.options));
         }
     }
     for (const Plan& each : plans) {
         for (const auto& [key, successor] : each.successors) {
             const bool is_new = successor.variant->state == State::compiling;
-            if (is_new && error.empty() && !finish_link(library, {next.reader, each.record}, *successor.variant))
+            if (is_new && error.empty() &&
+                !finish_link(library, {next.reader, each.editions->main, library.options}, *successor.variant))
                 error = successor.variant->error;
         }
     }
@@ -115,6 +126,7 @@ Result<std::size_t> Library::reload(Bytes pack) {
         return {std::nullopt, std::move(error)};
     }
     library.adopt(std::move(next));
+    ++library.reloads;
     library.bound = nullptr;
     for (std::size_t i = 0; i < plans.size(); ++i) carry_out(*library.programs[i], plans[i]);
     return changed;

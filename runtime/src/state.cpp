@@ -8,6 +8,10 @@
 
 namespace shv::detail {
 
+Source ProgramState::source(bool is_uber) const {
+    return {library->pack.reader, is_uber ? *editions->uber : editions->main, library->options};
+}
+
 LibraryState::~LibraryState() {
     for (LinkedProgram& variant : variants) unlink(&gl, variant);
 }
@@ -18,18 +22,24 @@ void LibraryState::adopt(OpenPack next) {
     for (const pack::UniformName name : reader.all<pack::UniformName>())
         pack.handles.push_back(uniform_names.add(reader[name.text]));
 
-    for (const auto& program : programs) program->record.reset();
+    for (const auto& program : programs) program->editions.reset();
     for (const pack::Program record : reader.all<pack::Program>()) {
         const std::uint32_t index = program_names.add(reader[record.name]);
         if (index == programs.size()) programs.push_back(std::make_unique<ProgramState>());
         ProgramState* program = programs[index].get();
         program->library = this;
         program->name = reader[record.name];
-        program->record = record;
-        program->effect_bits = record.mask();
+        program->editions = choose_editions(reader, record, gl, options);
+        program->key_bits = program->editions->key_bits;
     }
     for (const auto& program : programs) {
         if (program->has_slots) make_slots(*program);
+    }
+    for (const Define& given : options.defines) {
+        bool is_used = false;
+        for (const pack::RuntimeDefine define : reader.all<pack::RuntimeDefine>())
+            is_used |= reader[define.name] == given.name;
+        if (!is_used) report_once("no program uses a run-time define '" + given.name + "'");
     }
 }
 

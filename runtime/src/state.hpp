@@ -6,9 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "gl.hpp"
-#include "shv/pack_reader.hpp"
-#include "shv/shv.hpp"
+#include "editions.hpp"
 #include "tables.hpp"
 
 namespace shv::detail {
@@ -44,7 +42,11 @@ struct LinkedProgram {
     enum class State : std::uint8_t { idle, compiling, linked, failed };
 
     State state = State::idle;
+    bool was_used = false;
+    bool is_uber = false;
     gl::Name name = 0;
+    /// The bits of the mask that it has uniforms for.
+    Mask bits_to_feed = 0;
     /// The program's clock when it was last given all values.
     std::uint64_t current_at = 0;
     std::vector<Binding> bindings;  ///< by slot
@@ -52,7 +54,6 @@ struct LinkedProgram {
 
     std::uint32_t id = 0;
     Mask mask = 0;  ///< one of those that give it
-    bool was_used = false;
     pack::Form form = pack::Form::plain;
     std::vector<gl::Name> shaders;
     std::string cache_key;  ///< set while it has yet to be stored
@@ -64,16 +65,22 @@ struct ProgramState : EntryTable {
     std::uint64_t clock = 0;
     /// The variant that was used last. It always has all the values.
     LinkedProgram* current = nullptr;
-    Mask effect_bits = 0;
+    Mask key_bits = 0;
     MaskTable<LinkedProgram> by_mask;
+    /// What the slots of dynamic bits hold, and which slot each bit has.
+    Mask bits_fed = 0;
+    std::unordered_map<std::uint32_t, std::uint32_t> bit_slots;
+    MaskTable<LinkedProgram> ubers;
 
     std::vector<Slot> slots;
     std::vector<Entry> entry_storage;
     std::unordered_map<std::uint64_t, LinkedProgram*> by_text;
     std::string name;
     /// Empty if a reload has taken the program away.
-    std::optional<pack::Program> record;
+    std::optional<Editions> editions;
     bool has_slots = false;
+
+    [[nodiscard]] Source source(bool is_uber) const;
 };
 
 struct OpenPack {
@@ -82,9 +89,10 @@ struct OpenPack {
     /// The library's handle for each uniform name of the pack. They differ once a reload has added or removed names.
     std::vector<std::uint32_t> handles;
 
-    std::string open(Bytes source) {
+    std::string open(Bytes source, const Options& options) {
         bytes.assign(source.begin(), source.end());
-        return reader.open(bytes);
+        const std::string error = reader.open(bytes);
+        return error.empty() ? check_defines(reader, options) : error;
     }
 };
 
@@ -122,6 +130,10 @@ struct LibraryState {
     /// Never shrinks, so that a Variant from before a reload stays safe to call.
     std::deque<LinkedProgram> variants;
     std::uint32_t last_id = 0;
+    /// For the cost benchmark, whose timings each of these spoils.
+    std::uint64_t fallback_uses = 0;
+    std::uint32_t reloads = 0;
+    std::uint32_t contexts_lost = 0;
 
     struct Queued {
         Program program;
@@ -133,4 +145,14 @@ struct LibraryState {
 
 inline ProgramState& state_of(EntryTable& table) { return static_cast<ProgramState&>(table); }
 
+Variant prepare(LibraryState& library, Program program, Mask mask);
+
 }  // namespace shv::detail
+
+/// The private parts of the public classes, for the runtime's own files.
+struct shv::Access {
+    static Variant variant(detail::EntryTable* program, detail::LinkedProgram* linked) { return {program, linked}; }
+    static detail::EntryTable* program(const Variant& variant) { return variant.program_; }
+    static detail::LinkedProgram* linked(const Variant& variant) { return variant.variant_; }
+    static detail::LibraryState& state(Library& library) { return *library.state_; }
+};

@@ -154,33 +154,55 @@ std::uint32_t slot_of(const ProgramState& program, const pack::Uniform& uniform)
     return index;
 }
 
-void make_slots(ProgramState& program) {
+namespace {
+
+void make_slot(ProgramState& program, const pack::Uniform& uniform) {
     const OpenPack& pack = program.library->pack;
+    Entry& entry = program.entries[pack.handles[uniform.name]];
+    std::uint32_t index = slot_of(program, uniform);
+    if (index == pack::none) {
+        index = static_cast<std::uint32_t>(program.slots.size());
+        Slot& added = program.slots.emplace_back();
+        added.type = type_named(pack.reader[uniform.type]);
+        added.next_type = entry.exists ? entry.slot : pack::none;
+        entry = {nullptr, 0, true, index};
+    }
+    Slot& slot = program.slots[index];
+    const std::size_t size = std::max<std::size_t>(uniform.array_size, slot.bytes.size() / slot.element_size());
+    slot.bytes.resize(size * slot.element_size());
+    if (size > 1 && ((uniform.flags & pack::has_initializer) != 0 || !slot.is_set.empty())) {
+        if (slot.is_set.empty()) slot.is_set.assign(slot.extent, true);
+        slot.is_set.resize(size);
+        entry.ready_shape = 0;
+    }
+    entry.value = program.slots[entry.slot].bytes.data();
+    if (uniform.effect_bit != pack::none) program.bit_slots[uniform.effect_bit] = index;
+}
+
+}  // namespace
+
+void make_slots(ProgramState& program) {
+    const pack::Reader& reader = program.library->pack.reader;
     program.entry_storage.resize(program.library->uniform_names.size());
     program.entries = program.entry_storage.data();
     program.count = program.library->uniform_names.size();
     program.has_slots = true;
-    for (const pack::Uniform uniform : pack.reader[program.record.value_or(pack::Program()).uniforms]) {
-        Entry& entry = program.entries[pack.handles[uniform.name]];
-        std::uint32_t index = slot_of(program, uniform);
-        if (index == pack::none) {
-            index = static_cast<std::uint32_t>(program.slots.size());
-            Slot& added = program.slots.emplace_back();
-            added.type = type_named(pack.reader[uniform.type]);
-            added.next_type = entry.exists ? entry.slot : pack::none;
-            entry = {nullptr, 0, true, index};
-        }
-        Slot& slot = program.slots[index];
-        const std::size_t size = std::max<std::size_t>(uniform.array_size, slot.bytes.size() / slot.element_size());
-        slot.bytes.resize(size * slot.element_size());
-        if (size > 1 && ((uniform.flags & pack::has_initializer) != 0 || !slot.is_set.empty())) {
-            if (slot.is_set.empty()) slot.is_set.assign(slot.extent, true);
-            slot.is_set.resize(size);
-            entry.ready_shape = 0;
-        }
-        entry.value = program.slots[entry.slot].bytes.data();
+    if (!program.editions) return;
+    for (const pack::Edition& edition : {program.editions->main, program.editions->uber.value_or(pack::Edition())}) {
+        for (const pack::Uniform uniform : reader[edition.uniforms]) make_slot(program, uniform);
     }
     for (auto& [text, variant] : program.by_text) variant->bindings.resize(program.slots.size());
+}
+
+void feed_bits(ProgramState& program, Mask mask, Mask bits) {
+    for (Mask differing = (mask ^ program.bits_fed) & bits; differing != 0; differing &= differing - 1) {
+        const auto bit = static_cast<std::uint32_t>(std::countr_zero(differing));
+        const bool is_on = (mask >> bit & 1) != 0;
+        Slot& slot = program.slots[program.bit_slots.find(bit)->second];
+        store(slot, 0, {&is_on, 1, Scalar::bool_, 1, true});
+        slot.changed_at = ++program.clock;
+        program.bits_fed ^= Mask{1} << bit;
+    }
 }
 
 void bring_up_to_date(const ProgramState& program, LinkedProgram& variant) {

@@ -1,4 +1,4 @@
-#include "state.hpp"
+#include "block_queries.hpp"
 
 namespace shv {
 namespace {
@@ -19,10 +19,10 @@ std::optional<Record> find_named(const detail::ProgramState& program, Mask mask,
 
 template <class Record>
 std::optional<Record> find_named(detail::EntryTable& table, const LinkedProgram& variant,
-                                 pack::Range<Record> pack::Program::*range, std::string_view name) {
+                                 pack::Range<Record> pack::Edition::*range, std::string_view name) {
     const detail::ProgramState& program = state_of(table);
-    if (!program.record || variant.id == 0) return {};
-    return find_named(program, variant.mask, (*program.record).*range, name);
+    if (!program.editions || variant.id == 0 || (variant.is_uber && !program.editions->uber)) return {};
+    return find_named(program, variant.mask, program.source(variant.is_uber).edition.*range, name);
 }
 
 const detail::Binding* binding_of(detail::EntryTable& table, const LinkedProgram& variant, AnyUniform uniform) {
@@ -36,10 +36,15 @@ const detail::Binding* binding_of(detail::EntryTable& table, const LinkedProgram
     return nullptr;
 }
 
+bool is_resized(detail::EntryTable& table, const LinkedProgram& variant) {
+    return variant.state == LinkedProgram::State::linked && state_of(table).source(variant.is_uber).is_resized();
+}
+
 }  // namespace
 
 Variant::operator bool() const { return variant_->state == LinkedProgram::State::linked; }
 bool Variant::pending() const { return variant_->state == LinkedProgram::State::compiling; }
+bool Variant::is_uber() const { return variant_->is_uber; }
 std::uint32_t Variant::id() const { return variant_->id; }
 unsigned Variant::gl_name() const { return *this ? variant_->name : 0; }
 
@@ -56,25 +61,33 @@ int Variant::unit(AnyUniform sampler) const {
 }
 
 int Variant::attribute(std::string_view name) const {
-    const auto port = find_named(*program_, *variant_, &pack::Program::attributes, name);
+    const auto port = find_named(*program_, *variant_, &pack::Edition::attributes, name);
     return port ? static_cast<int>(port->location) : -1;
 }
 
 int Variant::output(std::string_view name) const {
-    const auto port = find_named(*program_, *variant_, &pack::Program::outputs, name);
+    const auto port = find_named(*program_, *variant_, &pack::Edition::outputs, name);
     return port ? static_cast<int>(port->location) : -1;
 }
 
 int Variant::offset(std::string_view block, std::string_view member) const {
-    const auto record = find_named(*program_, *variant_, &pack::Program::blocks, block);
+    const auto record = find_named(*program_, *variant_, &pack::Edition::blocks, block);
     const auto found = record ? find_named(state_of(*program_), variant_->mask, record->members, member) : std::nullopt;
-    return found ? static_cast<int>(found->offset) : -1;
+    if (!found) return -1;
+    const auto asked = is_resized(*program_, *variant_)
+                           ? ask_offset(*state_of(*program_).library, variant_->name, *record, member)
+                           : std::nullopt;
+    return asked.value_or(static_cast<int>(found->offset));
 }
 
 std::optional<BlockInfo> Variant::block(std::string_view name) const {
-    const auto record = find_named(*program_, *variant_, &pack::Program::blocks, name);
+    const auto record = find_named(*program_, *variant_, &pack::Edition::blocks, name);
     if (!record) return {};
-    return BlockInfo{record->binding, state_of(*program_).library->pack.reader.size_of(*record, variant_->mask)};
+    const detail::LibraryState& library = *state_of(*program_).library;
+    const auto asked =
+        is_resized(*program_, *variant_) ? ask_block_size(library, variant_->name, *record) : std::nullopt;
+    return BlockInfo{record->binding,
+                     asked ? static_cast<std::uint32_t>(*asked) : library.pack.reader.size_of(*record, variant_->mask)};
 }
 
 }  // namespace shv

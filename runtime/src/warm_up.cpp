@@ -6,8 +6,9 @@ std::string Library::recorded() const {
     std::set<std::string> lines;
     for (const auto& program : state_->programs) {
         for (const auto& [text, variant] : program->by_text) {
-            if (variant->was_used)
-                lines.insert(program->name + ": " + state_->pack.reader.mask_names(variant->mask) + '\n');
+            if (variant->was_used && program->editions)
+                lines.insert(program->name + ": " +
+                             state_->pack.reader.mask_names(program->editions->main.effects, variant->mask) + '\n');
         }
     }
     std::string list;
@@ -18,12 +19,14 @@ std::string Library::recorded() const {
 void Library::queue_warm_up(std::string_view recorded) {
     const pack::Reader& reader = state_->pack.reader;
     for (const auto& listed : reader.parse_variant_list(recorded)) {
-        if (listed.error.empty()) {
-            state_->warm_up_queue.push_back(
-                {program(reader[reader.all<pack::Program>()[listed.program].name]), listed.mask});
+        std::string error = listed.error;
+        const Program handle = error.empty() ? program(reader[reader.edition(listed.program).name]) : Program();
+        if (error.empty()) error = reader.check_mask(state_->programs[handle.index]->editions->main, listed.mask);
+        if (error.empty()) {
+            state_->warm_up_queue.push_back({handle, listed.mask});
         } else {
             state_->report_once("line " + std::to_string(listed.line) +
-                                " of the recorded variants is skipped: " + listed.error);
+                                " of the recorded variants is skipped: " + error);
         }
     }
 }

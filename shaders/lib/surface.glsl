@@ -1,6 +1,6 @@
 #pragma once
 
-uniform vec4 u_color = vec4(1.0);
+uniform vec4 u_color;
 
 #ifdef DIFFUSE
 in vec2 v_uv;

@@ -35,16 +35,17 @@ class Adoption(FolderTest):
         self.assertEqual(game.stderr, "the loader does not find glGetString")
         self.assertIn(text.encode(), (self.folder / "out/assets/game.shvpack").read_bytes())
         self.run_command(self.program("c_game"))
+        self.assertIn(text.encode(), b"".join(self.contents("out/es shaders").values()))
 
     def check_life_cycle(self):
         self.build()
         self.assert_game_has("1.25")
-        self.assertNotRegex(self.build(), "Building|Linking")
+        self.assertNotRegex(self.build(), "Building|Linking|Exporting")
 
         self.edit("tone map.glsl", "1.25", "2.75")
         self.assertNotRegex(self.build(), r"/game\.c(pp)?\.o")
         self.assert_game_has("2.75")
-        self.assertNotRegex(self.build(), "Building|Linking")
+        self.assertNotRegex(self.build(), "Building|Linking|Exporting")
 
         (self.folder / "game/shaders/tone map.glsl").unlink()
         failed = subprocess.run(

@@ -12,8 +12,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     pack::Reader reader;
     if (!reader.open(bytes).empty()) return 0;
     for (const std::uint64_t mask : {std::uint64_t{0}, std::uint64_t{5}, ~std::uint64_t{0}}) {
-        static_cast<void>(reader.parse_variant_list("main: " + reader.mask_names(mask)));
-        for (const pack::Program program : reader.all<pack::Program>()) {
+        static_cast<void>(reader.parse_variant_list("main: " + reader.mask_names(reader.header().effects, mask)));
+        for (const pack::Edition program : reader.all<pack::Edition>()) {
             static_cast<void>(reader.check_mask(program, mask));
             tool::variant_json(reader, program, mask);
             for (const pack::StageText stage : reader[program.stages]) {

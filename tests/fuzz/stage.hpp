@@ -19,10 +19,11 @@ struct Stage {
     tool::StageText preprocess() {
         const tool::Location nowhere{"no such folder/main.frag", "main.frag"};
         return tool::preprocess({pack::Stage::fragment, {&file, nowhere}, {file.lexed().lexemes}},
-                                {space, sources, {}, {}});
+                                {space, files, {}, {}});
     }
 
     tool::Sources sources;
+    tool::Inputs files{sources};
     tool::SourceFile file;
     tool::EffectSpace space{project(), sources.names(), 256};
 };

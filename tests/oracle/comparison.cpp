@@ -70,7 +70,7 @@ class Reflection {
 public:
     Reflection(const pack::Reader& reader, std::uint64_t mask, GLuint linked, bool located, bool bound)
         : reader_(reader),
-          program_(reader.all<pack::Program>()[0]),
+          program_(reader.edition(0)),
           mask_(mask),
           linked_(linked),
           located_(located),
@@ -137,7 +137,7 @@ private:
     }
 
     const pack::Reader& reader_;
-    pack::Program program_;
+    pack::Edition program_;
     std::uint64_t mask_;
     GLuint linked_;
     bool located_;
@@ -156,7 +156,7 @@ testing::Files files_of(const Sample& sample) {
 
 std::string check_variant(const Sample& sample, const pack::Reader& reader, std::uint64_t mask) {
     const Texts original = variant_texts(sample, mask);
-    const pack::Program program = reader.all<pack::Program>()[0];
+    const pack::Edition program = reader.edition(0);
     std::set<pack::Form> forms{pack::Form::portable, pack::Form::plain};
     bool on_desktop = true;
     reader.for_each(program.requirements, mask, [&](const pack::Requirement& requirement) {

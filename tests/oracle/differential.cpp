@@ -20,7 +20,7 @@ int check_variants(std::uint64_t count, const char* project_file) {
     const tool::Project project = tool::load_project(project_file);
     tool::Workers workers(0);
     const tool::Build build(project, {}, workers);
-    const testing::Built built{build.diagnostics(), 0, has_errors(build.diagnostics()) ? "" : build.outputs()[0].bytes};
+    const testing::Built built{build.diagnostics(), 0, has_errors(build.diagnostics()) ? "" : build.pack().bytes()};
     std::size_t linked = 0;
     for (std::uint64_t done = 0; done < count;) {
         const std::uint64_t mask = random.below(std::size_t{1} << sample.effects.size());

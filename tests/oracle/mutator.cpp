@@ -114,7 +114,8 @@ Sample sample_of_project(const std::string& project_file, std::size_t free_effec
         sample.files[source.stage == pack::Stage::vertex ? "main.vert" : "main.frag"] =
             with_includes(source.location.path, folders, {});
     }
-    for (const tool::Define& define : project.defines) sample.defines[define.name] = define.text;
+    for (const tool::Define& define : project.heading(pack::Stage::fragment, nullptr).defines)
+        sample.defines[define.name] = *define.text;
     std::vector<std::string> all;
     for (const tool::Effect& effect : project.effects) all.push_back(effect.name);
     for (std::size_t i = all.size(); i > 1 && free_effects < all.size(); --i)

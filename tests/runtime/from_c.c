@@ -1,6 +1,8 @@
 #include <string.h>
 
 #include "fixture.h"
+#include "portable.h"
+#include "shv/cost.h"
 
 #define CHECK(condition) \
     if (!(condition)) return #condition
@@ -42,12 +44,54 @@ static const char* check_library(shv_library* library, shv_program program, int 
 /* Returns the first check that fails. */
 const char* use_from_c(shv_loader loader, const char* program, int (*draw_red)(void)) {
     int reports = 0;
-    const shv_options options = {NULL, count_report, &reports, 0};
+    const shv_options options = {.on_error = count_report, .user = &reports};
     const shv_bytes nothing = {"", 0};
     CHECK(shv_create(nothing, loader, NULL) == NULL && strstr(shv_last_error(), "too short"));
     shv_library* library = shv_create(fixture_pack(), loader, &options);
     CHECK(library != NULL);
     const char* failed = check_library(library, shv_program_named(library, program), draw_red, &reports);
+    shv_destroy(library);
+    return failed;
+}
+
+static const char* check_cost(shv_cost* cost) {
+    shv_mask mask = portable_WARM;
+    shv_effect_cost row;
+    CHECK(shv_cost_start(cost, mask) && !shv_cost_start(cost, mask) && strstr(shv_cost_error(cost), "under way"));
+    shv_cost_cancel(cost, &mask);
+    CHECK(shv_cost_get_state(cost) == SHV_COST_IDLE && shv_cost_start(cost, mask));
+    while (shv_cost_step(cost, &mask)) {
+        shv_cost_begin_timer(cost, NULL);
+        shv_cost_end_timer(cost);
+        shv_cost_add_time(cost, mask == 0 ? 1 : 3, NULL);
+        shv_cost_add_time(cost, 5, "ui");
+    }
+    CHECK(shv_cost_get_state(cost) == SHV_COST_DONE && shv_cost_progress(cost) == 1 && shv_cost_baseline_ms(cost) == 8);
+    CHECK(shv_cost_effect(cost, 0, &row) && row.cost_ms == 2 && row.status == SHV_EFFECT_SIGNIFICANT);
+    CHECK(shv_cost_effect(cost, 4, &row) && strcmp(row.name, "ui") == 0 && !shv_cost_effect(cost, 5, &row));
+    CHECK(strstr(shv_cost_table(cost), "OFF"));
+    return NULL;
+}
+
+static const char* check_editions(shv_library* library) {
+    shv_mask mask = 0;
+    CHECK(shv_parse_program_mask(library, portable_program_paint, "WARM", &mask) && mask == portable_WARM);
+    const shv_variant uber = shv_use_uber(library, portable_program_paint, mask);
+    CHECK(shv_is_uber(uber) && shv_has(uber, shv_element(portable_uniform_ramp_steps, 2)));
+    CHECK(strlen(shv_target(library, portable_program_paint)) >= 3);
+    return NULL;
+}
+
+const char* measure_from_c(shv_loader loader) {
+    const shv_define count = {"COUNT", 3};
+    const shv_pass ui = {"ui", 0};
+    shv_library* library = shv_create(portable_pack(), loader, &(shv_options){.defines = &count, .define_count = 1});
+    CHECK(library != NULL);
+    shv_cost* cost = shv_cost_create(library, portable_program_paint,
+                                     &(shv_cost_options){.timing = SHV_TIMING_OWN, .passes = &ui, .pass_count = 1});
+    const char* failed = check_cost(cost);
+    if (failed == NULL) failed = check_editions(library);
+    shv_cost_destroy(cost);
     shv_destroy(library);
     return failed;
 }

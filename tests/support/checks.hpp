@@ -38,7 +38,7 @@ inline Built build_fragment(const std::string& text, const std::vector<std::stri
 /// The last stage of the first program.
 inline std::string text_of(const Built& built, std::uint64_t mask, pack::Form form = pack::Form::portable) {
     const pack::Reader reader = built.reader();
-    const auto stages = reader[reader.all<pack::Program>()[0].stages];
+    const auto stages = reader[reader.edition(0).stages];
     return reader.text(stages[stages.size() - 1], mask, form);
 }
 

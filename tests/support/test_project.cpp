@@ -49,7 +49,7 @@ Built build(const Files& files, const tool::BuildOptions& options, unsigned thre
         tool::Workers workers(threads);
         const tool::Build result(project, options, workers);
         built = {result.diagnostics(), result.compiles(), {}};
-        if (!has_errors(built.diagnostics)) built.pack = result.outputs()[0].bytes;
+        if (!has_errors(built.diagnostics)) built.pack = result.pack().bytes();
     } catch (const tool::Fatal& fatal) {
         built.diagnostics.push_back(fatal.diagnostic);
     }

@@ -33,7 +33,7 @@ struct Mismatch {
         };
         Files stages{{"main.vert", expand(vertex)}, {"main.frag", expand(fragment)}};
         if (!geometry.empty()) stages["main.geom"] = geometry;
-        return project_of(stages, {"A"}, "[limits]\nsamplers = 2");
+        return project_of(stages, {"A"}, "[limits]\nsamplers = 2\n[attributes]\none = 3\nalias = 3");
     }
 };
 
@@ -76,6 +76,8 @@ const std::vector<Mismatch> mismatches{
      "#version 330\nuniform sampler2D a[2], b;\nvoid f() { textureSize(b, 0); }\nvoid main() { textureSize(a[0], "
      "0);\n@f();\n}",
      "uses more than 2 samplers"},
+    {LinkRule::own_numbers, "#version 330\nin vec4 one, alias;\nvoid main() { one;\n@alias;\n}",
+     "#version 330\nvoid main() {}", "both have attribute location 3"},
 };
 
 TEST(LinkChecks, EachFindsWhatNothingElseDoes) {

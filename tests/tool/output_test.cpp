@@ -10,7 +10,7 @@ using tool::Json;
 
 Json reflect(const Built& built, std::uint64_t mask) {
     const pack::Reader reader = built.reader();
-    return Json::parse(tool::variant_json(reader, reader.all<pack::Program>()[0], mask));
+    return Json::parse(tool::variant_json(reader, reader.edition(0), mask));
 }
 
 /// One field of each entry of a list, by name.
@@ -187,13 +187,13 @@ TEST(Pack, EveryTruncationAndBitFlipIsRefused) {
 }
 
 // If this fails, the format has changed: raise its version and keep reading the old one.
-TEST(Pack, AStoredOneOfFormat1StillOpens) {
-    const std::string bytes = tool::read_file(SHV_SOURCE_DIR "/tests/packs/format-1.shvpack", 1 << 20);
+TEST(Pack, AStoredOneOfFormat2StillOpens) {
+    const std::string bytes = tool::read_file(SHV_SOURCE_DIR "/tests/packs/format-2.shvpack", 1 << 20);
     const Built stored{{}, 0, bytes};
     const pack::Reader reader = stored.reader();
-    const pack::Program mesh = reader.all<pack::Program>()[reader.find_program("mesh").value()];
+    const pack::Edition mesh = reader.edition(reader.find_program("mesh").value());
     std::uint64_t mask = 0;
-    ASSERT_EQ(reader.parse_mask("DIFFUSE,LIGHTS=2", mask), "");
+    ASSERT_EQ(reader.parse_mask(reader.header().effects, "DIFFUSE,LIGHTS=2", mask), "");
     EXPECT_THAT(reader.text(reader[mesh.stages][1], mask), HasSubstr("SHV_LOCATION(22) uniform Light u_lights[2];"));
     EXPECT_EQ(
         field(Json::parse(tool::variant_json(reader, mesh, mask))["uniforms"], "location").at("u_lights[1].color"), 25);

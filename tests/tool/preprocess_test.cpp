@@ -16,8 +16,9 @@ std::string tokens(const std::string& source, std::uint64_t mask = 0,
     tool::Sources sources;
     const tool::SourceFile file(source, sources.names());
     tool::EffectSpace space(project, sources.names(), 1000);
+    tool::Inputs files{sources};
     const tool::StageText text = tool::preprocess(
-        {pack::Stage::fragment, {&file, {"a.frag", "a.frag"}}, {file.lexed().lexemes}}, {space, sources, {}, {}});
+        {pack::Stage::fragment, {&file, {"a.frag", "a.frag"}}, {file.lexed().lexemes}}, {space, files, {}, {}});
     for (const tool::Fault& fault : text.faults) {
         if (fault.when.holds(mask)) return "error: " + fault.diagnostic.message;
     }

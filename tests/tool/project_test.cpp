@@ -53,7 +53,7 @@ TEST(Project, EffectsDefineTheirMacros) {
     EXPECT_THAT(text_of(built, 1U << 7 | 1ULL << 62), HasSubstr("\n1;\n3;\n"));
     EXPECT_THAT(text_of(built, 2ULL << 62), HasSubstr("\nint(1.5);\n"));
     const pack::Reader reader = built.reader();
-    EXPECT_EQ(reader.check_mask(reader.all<pack::Program>()[0], 3ULL << 62), "effect N has no value with index 3");
+    EXPECT_EQ(reader.check_mask(reader.edition(0), 3ULL << 62), "effect N has no value with index 3");
 }
 
 TEST(Project, RulesAndConditionsSpeakOfValues) {

@@ -165,6 +165,7 @@ lib.glsl:1:22: note: expanded from macro 'SHADE'
                        ^~~~~~
 main.frag:2:1: note: included from here
 note: in program main when A && !B (1 of 4 variants), for example --mask A
+note: if the game never uses the variants of main that fail, add to its rules: "!A || B"
 )");
 }
 

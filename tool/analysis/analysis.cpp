@@ -55,7 +55,7 @@ std::unique_ptr<Analysis> analyse(const StageText& text, Names& names, CoverRule
     Context context(text, *analysis, names, switched_off);
     context.obligation_positions.reserve(2 * analysis->syntax->units.size());
     try {
-        const Settings settings(context);
+        const ExtensionSettings settings(context);
         for (const Unit& unit : analysis->syntax->units) {
             context.unit = &unit;
             context.first = unit.specifier != nullptr ? std::min(unit.specifier->first, unit.begin) : unit.begin;

@@ -4,7 +4,7 @@
 
 namespace shv::tool {
 
-Settings::Settings(Context& context) : context_(context), everywhere_(Cond::always(), 0) {
+ExtensionSettings::ExtensionSettings(Context& context) : context_(context), everywhere_(Cond::always(), 0) {
     const StageText& text = context.text;
     context.split(everywhere_, CoverRule::version,
                   text.version.map([](Version v) { return mix(0, v.number, v.es, v.compatibility, v.stated); }));
@@ -33,7 +33,7 @@ Settings::Settings(Context& context) : context_(context), everywhere_(Cond::alwa
     }
 }
 
-Form Settings::of_unit(const Unit& unit) const {
+Form ExtensionSettings::of_unit(const Unit& unit) const {
     Form form;
     const std::vector<Token>& tokens = context_.text.tokens;
     for (const Narrow& extension : narrow_) {
@@ -51,7 +51,7 @@ Form Settings::of_unit(const Unit& unit) const {
     return form;
 }
 
-void Settings::split_all() const {
+void ExtensionSettings::split_all() const {
     if (everywhere_.size() == 1) return;
     std::vector<Obligation> split;
     for (const Obligation& obligation : context_.analysis.obligations) {

@@ -7,9 +7,9 @@ namespace shv::tool {
 
 /// An extension can change keywords and conversions, so as a rule its state splits every obligation. One that is
 /// known only to add some words splits just the units that have them, and several of those do not multiply.
-class Settings {
+class ExtensionSettings {
 public:
-    explicit Settings(Context& context);
+    explicit ExtensionSettings(Context& context);
 
     /// The state of the extensions whose words are among the unit's tokens; empty if there are none.
     [[nodiscard]] Form of_unit(const Unit& unit) const;

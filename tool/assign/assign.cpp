@@ -1,7 +1,11 @@
 #include "assign/assign.hpp"
 
+#include <set>
+
 #include "condition/queries.hpp"
+#include "link/own_numbers.hpp"
 #include "link/resources.hpp"
+#include "preprocess/branch_effects.hpp"
 
 namespace shv::tool {
 namespace {
@@ -30,12 +34,19 @@ std::int64_t limit_of(Numbering numbering, Version version, const DeviceLimits& 
 
 }  // namespace
 
-Assignments::Assignments(std::span<const AnalysedStage> stages, const Numbers& numbers, const DeviceLimits& device) {
+Assignments::Assignments(std::span<const AnalysedStage> stages, const Numbers& numbers, const Settings& settings) {
+    std::vector<const Variable*> effect_bits;
     for (const AnalysedStage& stage : stages) {
         for (const Variable* variable : stage.analysis->model.interface) {
             if (variable->is_builtin()) continue;
-            const Value location = numbers(variable->layout->location);
-            const Value binding = numbers(variable->layout->binding);
+            if (effect_bit_of(variable->link_name())) {
+                effect_bits.push_back(variable);
+                continue;
+            }
+            Value location = numbers(variable->layout->location);
+            Value binding = numbers(variable->layout->binding);
+            if (const auto own = own_number(*variable, stage.text, settings))
+                (binding_of(*variable) ? binding : location) = Value::of(*own);
             const auto size = [&](const LeafWeight& weight) {
                 Fact<Value> sizes = weigh(*variable->type, variable->when - variable->superseded, numbers, weight);
                 if (sizes.where([](Value n) { return n.known() && n.number > std::int64_t{limits::interface_entries}; })
@@ -53,7 +64,8 @@ Assignments::Assignments(std::span<const AnalysedStage> stages, const Numbers& n
             } else if (const auto numbering = binding_of(*variable); numbering && variable->is_block()) {
                 add(*numbering, *variable, {variable->when, element_count(*variable->type, numbers)}, binding);
             } else if (variable->storage == Storage::uniform) {
-                if (variable->sized_by_use) keep_location_zero_free();
+                // Mesa refuses an unsized array at location 0: it works out the last location as 0 + 0 - 1.
+                if (variable->sized_by_use) keep_free(Numbering::location, 0);
                 add(Numbering::location, *variable, size(uniform_locations), location);
                 add(Numbering::texture_unit, *variable,
                     size([](const BuiltinType& t) { return t.scalar == Scalar::sampler; }), binding);
@@ -62,6 +74,9 @@ Assignments::Assignments(std::span<const AnalysedStage> stages, const Numbers& n
             }
         }
     }
+    // These come last, so that all else is at the same place in a program's uber form.
+    for (const Variable* variable : effect_bits)
+        add(Numbering::location, *variable, {variable->when, Value::of(1)}, {});
     for (auto& [numbering, requests] : in_text_order_) {
         // Compatibility profiles draw nothing unless attribute 0 is in use.
         if (numbering == Numbering::attribute) {
@@ -70,16 +85,32 @@ Assignments::Assignments(std::span<const AnalysedStage> stages, const Numbers& n
         }
         std::int64_t limit = std::numeric_limits<std::int32_t>::max();
         for (const auto& version : stages.back().text.version)
-            limit = std::min(limit, limit_of(numbering, version.value, device));
+            limit = std::min(limit, limit_of(numbering, version.value, settings.limits));
+        keep_engines_free(numbering, settings, limit);
         allocate(requests, limit);
     }
 }
 
-// Mesa refuses an unsized array at location 0: it works out the last location as 0 + 0 - 1.
-void Assignments::keep_location_zero_free() {
-    const auto [entry, is_new] =
-        requests_.try_emplace({Numbering::location, ""}, Request{{Cond::always(), 1}, {Cond::always(), 0}});
-    if (is_new) in_text_order_[Numbering::location].push_back(&entry->second);
+void Assignments::keep_free(Numbering numbering, std::int64_t number) {
+    in_text_order_[numbering].push_back(
+        &kept_free_.emplace_back(Request{{Cond::always(), 1}, {Cond::always(), number}}));
+}
+
+/// The engine binds its own things whether or not this program has them, so others avoid those numbers if they can.
+void Assignments::keep_engines_free(Numbering numbering, const Settings& settings, std::int64_t limit) {
+    static const std::map<Numbering, Owned> tables{{Numbering::attribute, Owned::attributes},
+                                                   {Numbering::texture_unit, Owned::samplers},
+                                                   {Numbering::uniform_block, Owned::blocks}};
+    if (!tables.contains(numbering)) return;
+    std::set<std::int64_t> numbers;
+    for (const auto& entry : settings.numbers(tables.at(numbering))) numbers.insert(entry.second);
+    std::int64_t wanted = std::ssize(numbers);
+    for (const Request* request : in_text_order_[numbering]) {
+        if (request->start.empty() && !request->size.empty())
+            wanted += std::ranges::max(request->size, {}, &Case<std::int64_t>::value).value;
+    }
+    if (wanted > limit) return;
+    for (const std::int64_t number : numbers) keep_free(numbering, number);
 }
 
 void Assignments::add(Numbering numbering, const Variable& variable, const Fact<Value>& size, Value chosen) {

@@ -23,7 +23,7 @@ enum class Numbering : std::uint8_t {
 /// The first number of each variable, by the name that all stages know it by. No number depends on the driver.
 class Assignments {
 public:
-    Assignments(std::span<const AnalysedStage> stages, const Numbers& numbers, const DeviceLimits& device);
+    Assignments(std::span<const AnalysedStage> stages, const Numbers& numbers, const Settings& settings);
 
     /// Empty if the variable takes no such numbers.
     [[nodiscard]] const Fact<std::int64_t>& of(Numbering numbering, const Variable& variable) const;
@@ -32,10 +32,12 @@ public:
     static std::optional<Numbering> binding_of(const Variable& variable);
 
 private:
-    void keep_location_zero_free();
+    void keep_free(Numbering numbering, std::int64_t number);
+    void keep_engines_free(Numbering numbering, const Settings& settings, std::int64_t limit);
     void add(Numbering numbering, const Variable& variable, const Fact<Value>& size, Value chosen);
 
     std::map<std::pair<Numbering, std::string_view>, Request> requests_;
+    std::deque<Request> kept_free_;
     std::map<Numbering, std::vector<Request*>> in_text_order_;
 };
 

@@ -36,6 +36,8 @@ public:
             port(variable, when, Numbering::attribute, result_.attributes);
         } else if (variable.storage == Storage::out && stage == Stage::fragment) {
             port(variable, when, Numbering::output, result_.outputs);
+        } else if (variable.storage == Storage::out) {
+            varying(variable, when, stage);
         } else if (is_uniform) {
             // Stages agree on what they share, so the first one that declares it speaks for all.
             Cond& listed = listed_[{variable.is_block() ? variable.storage : Storage::member, variable.link_name()}];
@@ -48,6 +50,7 @@ public:
         settle(result_.uniforms);
         settle(result_.attributes);
         settle(result_.outputs);
+        for (auto& [stage, varyings] : result_.varyings) settle(varyings);
         for (BlockEntry& block : result_.blocks) {
             settle(block.members);
             for (auto& size : block.sizes) size.when = on_some_driver(size.when);
@@ -110,6 +113,16 @@ private:
         for_each_number(assignments_.of(numbering, variable), when, [&](Cond here, std::int64_t location) {
             entries.push_back({entry(here, std::string(variable.link_name()), *variable.type, flags), location});
         });
+    }
+
+    void varying(const Variable& variable, Cond when, Stage stage) {
+        const bool is_per_vertex = stage == Stage::tess_control && !variable.specifier().has("patch");
+        for (const auto& [here, size] :
+             weigh(*variable.type, when, numbers_, varying_locations, is_per_vertex ? 1 : 0)) {
+            result_.varyings[stage].push_back(
+                {{here, std::string(variable.link_name()), variable.type->name, number_or(size, 1)},
+                 number_or(numbers_(variable.layout->location), -1)});
+        }
     }
 
     void uniform(const Variable& variable, Cond when) {

@@ -39,6 +39,8 @@ struct Interface {
     std::vector<BlockEntry> blocks;
     std::vector<LocatedEntry> attributes;
     std::vector<LocatedEntry> outputs;
+    /// By the stage that writes them. `array_size` counts locations.
+    std::map<Stage, std::vector<LocatedEntry>> varyings;
 };
 
 /// Throws Fatal past the limit on entries.

@@ -1,158 +1,122 @@
 #include "build/program.hpp"
 
-#include <deque>
-#include <set>
-
+#include "build/edition.hpp"
 #include "build/reports.hpp"
-#include "link/resources.hpp"
-#include "preprocess/preprocess.hpp"
-#include "reflect/interface_subject.hpp"
-#include "validate/trial.hpp"
 
 namespace shv::tool {
 namespace {
 
-std::vector<AnalysedStage> read_stages(const ProgramEntry& entry, EffectSpace& space, const BuildContext& context) {
-    std::set<Version> announced;
-    const auto get_ready = [&](Version version) {
-        if (announced.insert(version).second) context.workers.offer([version] { prepare_compiler(version); });
-    };
-    std::vector<AnalysedStage> stages;
-    for (const StageFile& file : open_stages(entry, context.sources)) {
-        stages.push_back({preprocess(file, {space, context.sources, context.defines, get_ready}), nullptr});
-    }
-    return stages;
-}
+/// The editions of a program for one target.
+class TargetBuild {
+public:
+    TargetBuild(const ProgramEntry& entry, const Settings& settings, const BuildContext& context)
+        : entry_(entry), settings_(settings), context_(context), files_{context.sources} {}
 
-Cond failing(const std::vector<Fault>& faults) {
-    Cond when;
-    for (const Fault& fault : faults) {
-        if (fault.diagnostic.severity == Severity::error) when |= fault.when;
-    }
-    return when;
-}
-
-/// Compiles the covers of all stages and of the interface between them. Returns what the probes showed.
-Numbers validate(std::span<AnalysedStage> stages, const EffectSpace& space, const BuildOptions& options, Court& court,
-                 const std::function<void()>& meanwhile) {
-    ExcerptCompiler compiler(stages);
-    const Cond unreported = space.legal() - failing(court.faults);
-    std::deque<StageSubject> subjects;
-    std::deque<Trial> trials;
-    if (options.exhaustive) {
-        const LimitExceeded limit("the program has too many distinct texts to compile them all", court.budget,
-                                  "raise it with --max-compiles");
-        Trial(court, subjects.emplace_back(compiler, 0, stages.size()), {}, unreported)
-            .enumerate(Cond::always(), stages[0].text.error(0, limit.what()));
-    }
-    for (std::size_t i = 0; i < stages.size() && !options.exhaustive; ++i) {
-        trials.emplace_back(court, subjects.emplace_back(compiler, i, 1), std::move(stages[i].analysis->obligations),
-                            space.legal() - failing(stages[i].text.faults));
-    }
-    InterfaceSubject interface(compiler, options.cover_rules_off);
-    Trial probes(court, interface, interface.take_obligations(), space.legal() - failing(court.faults));
-
-    std::vector<Trial*> all;
-    all.reserve(trials.size() + 1);
-    for (Trial& trial : trials) all.push_back(&trial);
-    all.push_back(&probes);
-    Trial::open(all, meanwhile);
-    for (Trial& trial : trials) trial.settle();
-    if (!court.complete) return {};
-    probes.exclude(failing(court.faults));
-    probes.settle();
-    return interface.numbers(!failing(court.faults));
-}
-
-void write_out(BuiltProgram& built, const Numbers& numbers) {
-    const Assignments assignments(built.stages, numbers, built.space->project().limits);
-    built.interface = flatten_interface(built.stages, numbers, assignments);
-    LayoutEdits edits = plan_layout_edits(built.stages, assignments);
-    built.requirements = std::move(edits.requirements);
-    built.fragments.clear();
-    for (std::size_t i = 0; i < built.stages.size(); ++i) {
-        built.fragments.push_back(write_fragments(built.stages[i].text, edits.by_stage[i], *built.space));
-    }
-    summarise(built);
-}
-
-/// All that follows validation: the link checks, the reports and, if none is an error, the text and reflection.
-Diagnostics conclude(BuiltProgram& built, const Court& court, const Numbers& numbers, LinkRules off) {
-    std::vector<Fault> faults = court.faults;
-    if (court.complete) {
-        const Linking linking{built.stages, numbers, *built.space, !failing(faults), off, faults};
-        for (const AnalysedStage& stage : built.stages) {
-            for (const Fault& fault : stage.analysis->driver_faults)
-                faults.push_back({fault.when & linking.sound, fault.diagnostic});
+    ProgramResult run(const Target* target) && {
+        const auto main = std::make_shared<EditionResult>(build({target}));
+        result_.diagnostics = std::move(main->diagnostics);
+        note_reads(*main);
+        if (!has_errors(result_.diagnostics)) {
+            keep(main->built);
+            if (context_.options.inspect) context_.options.inspect(main->built);
+            add_others(main->built);
         }
-        check_builtins(linking);
-        check_varyings(linking);
-        check_uniforms(linking);
-        check_resources(linking);
+        for (Diagnostic& diagnostic : result_.diagnostics)
+            diagnostic.reach.target = target != nullptr ? target->name : "";
+        result_.inputs = std::move(files_.tried);
+        if (context_.project.programs.size() == 1) result_.remains = main;
+        return std::move(result_);
     }
-    Diagnostics diagnostics = report_faults(faults, court.complete, built.name, *built.space);
-    if (!has_errors(diagnostics)) write_out(built, numbers);
-    return diagnostics;
-}
 
-Diagnostics check(BuiltProgram& built, const BuildContext& context, Court& court) {
-    const BuildOptions& options = context.options;
-    for (AnalysedStage& stage : built.stages) {
-        stage.analysis = analyse(stage.text, context.sources.names(), options.cover_rules_off);
-        std::ranges::copy(stage.analysis->early_faults, std::back_inserter(stage.text.faults));
-        std::ranges::copy(stage.text.faults, std::back_inserter(court.faults));
+private:
+    EditionResult build(EditionKind kind) {
+        EditionResult edition = build_edition(entry_, settings_, kind, files_, context_);
+        result_.compiles += edition.compiles;
+        return edition;
     }
-    const Numbers none;
-    check_versions({built.stages, none, *built.space, !failing(court.faults), options.link_rules_off, court.faults});
 
-    // Mostly the compiles find no fault and no number that the analysis lacked, so the conclusion is drawn while they
-    // run, and drawn again only if they do.
-    std::optional<Diagnostics> early;
-    std::size_t faults_then = 0;
-    const Numbers numbers = validate(built.stages, *built.space, options, court, [&] {
-        try {
-            faults_then = court.condemnations;
-            early = conclude(built, court, none, options.link_rules_off);
-        } catch (const std::exception&) {  // the program may be nonsense; if not, the second try reports it
-            early.reset();
+    void keep(const BuiltProgram& built) {
+        const Pack pack = write_edition(built);
+        result_.editions.push_back({pack, pack.reader().all<pack::Edition>()[0]});
+    }
+
+    void note_reads(const EditionResult& main) {
+        if (!main.read_completely) return result_.effects_read.reset();
+        for (const Effect& effect : settings_.effects) {
+            if ((effects_read(main.built) & effect.mask()) != 0) result_.effects_read->insert(effect.name);
         }
-    });
-    if (early && court.complete && numbers.empty() && court.condemnations == faults_then) return std::move(*early);
-    return conclude(built, court, numbers, options.link_rules_off);
+        std::ranges::move(check_tested_macros(main.built), std::back_inserter(result_.diagnostics));
+    }
+
+    void add_others(const BuiltProgram& main) {
+        const std::vector<RuntimeDefine> defines = runtime_defines(main);
+        bool has_uber = (main.effect_bits & settings_.bits_in(Mode::constant)) != 0;
+        has_uber = has_uber && add_uber({main.kind.target, true, false});
+        if (defines.empty()) return;
+        EditionResult largest = build({main.kind.target, false, true});
+        std::vector<std::string> values;
+        values.reserve(defines.size());
+        for (const RuntimeDefine& define : defines) values.push_back(concat(define.name->text, " = ", define.most));
+        for (Diagnostic& diagnostic : largest.diagnostics) {
+            diagnostic.notes.push_back({{}, concat("with run-time defines at their maximum: ", join(values, ", "))});
+            if (std::ranges::none_of(result_.diagnostics,
+                                     [&](const Diagnostic& d) { return same_report(d, diagnostic); }))
+                result_.diagnostics.push_back(std::move(diagnostic));
+        }
+        if (has_errors(result_.diagnostics)) return;
+        keep(largest.built);
+        if (has_uber) add_uber({main.kind.target, true, true});
+    }
+
+    /// Every variant is valid without it, so a shader that needs a true constant loses only its fallback.
+    bool add_uber(EditionKind kind) {
+        EditionResult uber = build(kind);
+        const auto error = std::ranges::find(uber.diagnostics, Severity::error, &Diagnostic::severity);
+        if (error == uber.diagnostics.end()) {
+            keep(uber.built);
+            return true;
+        }
+        error->severity = Severity::warning;
+        error->reach.rule.clear();
+        error->message.insert(0, "the program gets no uber form, since with its constant effects as uniforms: ");
+        result_.diagnostics.push_back(std::move(*error));
+        return false;
+    }
+
+    const ProgramEntry& entry_;
+    const Settings& settings_;
+    const BuildContext& context_;
+    Inputs files_;
+    ProgramResult result_;
+};
+
+void absorb(ProgramResult& all, ProgramResult part) {
+    std::ranges::move(part.editions, std::back_inserter(all.editions));
+    std::ranges::move(part.diagnostics, std::back_inserter(all.diagnostics));
+    all.compiles += part.compiles;
+    all.inputs.merge(part.inputs);
+    if (!part.effects_read) all.effects_read.reset();
+    if (all.effects_read) all.effects_read->merge(*part.effects_read);
+    all.remains = std::move(part.remains);
 }
 
 }  // namespace
 
 ProgramResult build_program(const ProgramEntry& entry, const BuildContext& context) {
-    ProgramResult result;
-    BuiltProgram& built = result.built;
-    built.name = entry.name;
-    Court court{context.workers, context.options.budget(), context.options.progress};
-    std::optional<Diagnostic> stopped;
+    ProgramResult all;
     try {
-        built.space = std::make_unique<EffectSpace>(context.project, context.sources.names(), court.budget);
-        built.stages = read_stages(entry, *built.space, context);
-        result.read_completely = true;
-        result.diagnostics = check(built, context, court);
+        const Settings settings = context.project.settings_of(entry);
+        std::vector<ProgramResult> parts(std::max<std::size_t>(settings.targets.size(), 1));
+        context.workers.for_each(parts.size(), [&](std::size_t i) {
+            parts[i] =
+                TargetBuild(entry, settings, context).run(settings.targets.empty() ? nullptr : &settings.targets[i]);
+        });
+        for (ProgramResult& part : parts) absorb(all, std::move(part));
     } catch (const Fatal& fatal) {
-        stopped = fatal.diagnostic;
-    } catch (const LimitExceeded& limit) {
-        stopped = error_at(entry.place, limit.what());
+        all.diagnostics.push_back(fatal.diagnostic);
+        all.effects_read.reset();
     }
-    if (stopped) {
-        if (built.space) stopped->reach = whole_program(entry.name, *built.space);
-        result.diagnostics.push_back(std::move(*stopped));
-    }
-    // With many programs, what only the checks needed would add up.
-    if (context.project.programs.size() > 1) {
-        for (AnalysedStage& stage : built.stages) {
-            stage.analysis.reset();
-            stage.text.tokens = std::vector<Token>();
-            stage.text.lines = std::vector<LineStart>();
-        }
-    }
-    result.compiles = court.compiles;
-    return result;
+    return all;
 }
 
 }  // namespace shv::tool

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <memory>
+#include <set>
 
-#include "emit/built_program.hpp"
+#include "emit/pack_writer.hpp"
 #include "link/linking.hpp"
-#include "preprocess/macros.hpp"
+#include "project/project.hpp"
 #include "support/workers.hpp"
 
 namespace shv::tool {
@@ -16,6 +17,8 @@ struct BuildOptions {
     std::size_t max_compiles = 0;
     /// Told how many more compiles are planned and how many more are done. Called from any thread.
     std::function<void(std::size_t planned, std::size_t done)> progress;
+    /// Shown each program that has passed, for each target. Called from any thread.
+    std::function<void(const BuiltProgram&)> inspect;
     /// For tests.
     CoverRules cover_rules_off;
     LinkRules link_rules_off;
@@ -30,17 +33,21 @@ struct BuildContext {
     const BuildOptions& options;
     Sources& sources;
     Workers& workers;
-    std::span<const Macro> defines;
 };
 
 struct ProgramResult {
-    BuiltProgram built;
+    std::vector<PackedEdition> editions;
     Diagnostics diagnostics;
     std::size_t compiles = 0;
-    /// False if it stopped before it had read all its files.
-    bool read_completely = false;
+    /// The names of the effects that it reads; nothing if it stopped before it had read all its files.
+    std::optional<std::set<std::string>> effects_read = std::set<std::string>();
+    /// Each path that it tried to open, and what it found.
+    std::map<std::string, const SourceFile*> inputs;
+    /// Taking a program apart costs several percent of building it, so a project's only one is kept.
+    std::shared_ptr<const void> remains;
 };
 
+/// For each target: its main edition, and as needed its uber form and the two for run-time defines.
 ProgramResult build_program(const ProgramEntry& entry, const BuildContext& context);
 
 }  // namespace shv::tool

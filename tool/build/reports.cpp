@@ -23,7 +23,7 @@ Reach reach_of(Cond masks, const Fault& fault, const std::string& program, const
     reach.when = std::move(description.text);
     reach.complete = description.complete;
     reach.variants = space.count_variants(masks);
-    reach.example = mask_names(mask_of(pick(masks & space.legal())), space.project());
+    reach.example = mask_names(mask_of(pick(masks & space.legal())), space.settings());
     return reach;
 }
 
@@ -96,40 +96,58 @@ Diagnostics report_faults(const std::vector<Fault>& faults, bool complete, const
         diagnostic.reach.complete &= complete;
         diagnostics.push_back(std::move(diagnostic));
     }
+    const auto last = std::find_if(diagnostics.rbegin(), diagnostics.rend(),
+                                   [](const Diagnostic& d) { return d.severity == Severity::error; });
+    if (const Cond working = !on_every_driver(failing); complete && last != diagnostics.rend() && working.possible()) {
+        constexpr std::size_t terms_in_a_rule = 16;
+        if (Description rule = describe_briefly(working, space, terms_in_a_rule); rule.complete)
+            last->reach.rule = std::move(rule.text);
+    }
     return diagnostics;
 }
 
-Diagnostics check_effect_use(const Project& project, std::span<const BuiltProgram* const> programs) {
+Diagnostics check_tested_macros(const BuiltProgram& program) {
     std::vector<std::string_view> macros;
     std::map<std::string_view, const Effect*> renamed;
-    for (const Effect& effect : project.effects) {
+    for (const Effect& effect : program.space->settings().effects) {
         macros.insert(macros.end(), effect.macros.begin(), effect.macros.end());
-        renamed[effect.name] = &effect;
+        if (!effect.macros.empty()) renamed[effect.name] = &effect;
     }
-    Diagnostics diagnostics;
-    std::uint64_t read = 0;
+    Diagnostics warnings;
     std::set<const Name*> seen;
-    for (const BuiltProgram* program : programs) {
-        for (const AnalysedStage& stage : program->stages) {
-            read |= stage.text.effects_read;
-            for (const Token& test : stage.text.unknown_tests) {
-                if (!seen.insert(test.name).second) continue;
-                const auto effect = renamed.find(test.name->text);
-                const std::string_view meant =
-                    effect != renamed.end() ? effect->second->macros[0] : likely_meant(test.name->text, macros);
-                if (meant.empty()) continue;
-                diagnostics.push_back(stage.text.origins.error(
-                    test, concat("'", test.name->text, "' is never defined; did you mean '", meant, "'?")));
-                diagnostics.back().reach = whole_program(program->name, *program->space);
-            }
+    for (const AnalysedStage& stage : program.stages) {
+        for (const Token& test : stage.text.unknown_tests) {
+            if (!seen.insert(test.name).second) continue;
+            const auto effect = renamed.find(test.name->text);
+            const std::string_view meant =
+                effect != renamed.end() ? effect->second->macros[0] : likely_meant(test.name->text, macros);
+            if (meant.empty()) continue;
+            Diagnostic& warning = warnings.emplace_back(stage.text.origins.error(
+                test, concat("'", test.name->text, "' is never defined; did you mean '", meant, "'?")));
+            warning.severity = Severity::warning;
+            warning.reach = whole_program(program.name, *program.space);
+            warning.is_said_once = true;
         }
     }
-    for (const Effect& effect : project.effects) {
-        if ((read & effect.mask()) == 0)
-            diagnostics.push_back(error_at(effect.place, concat("no program reads effect ", effect.name)));
-    }
-    for (Diagnostic& diagnostic : diagnostics) diagnostic.severity = Severity::warning;
-    return diagnostics;
+    return warnings;
+}
+
+Diagnostics check_effect_use(const Project& project, std::span<const ProgramResult> results) {
+    if (!std::ranges::all_of(results, [](const ProgramResult& result) { return result.effects_read.has_value(); }))
+        return {};
+    Diagnostics warnings;
+    const auto check = [&](const Settings& owner, std::span<const ProgramResult> readers) {
+        for (const Effect& effect : owner.effects) {
+            if (std::ranges::any_of(readers,
+                                    [&](const ProgramResult& r) { return r.effects_read->contains(effect.name); }))
+                continue;
+            warnings.push_back(error_at(effect.place, concat("no program reads effect ", effect.name)));
+            warnings.back().severity = Severity::warning;
+        }
+    };
+    check(project, results);
+    for (std::size_t i = 0; i < results.size(); ++i) check(project.programs[i].own, results.subspan(i, 1));
+    return warnings;
 }
 
 }  // namespace shv::tool

@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "emit/built_program.hpp"
+#include "build/program.hpp"
 
 namespace shv::tool {
 
@@ -13,7 +13,8 @@ Diagnostics report_faults(const std::vector<Fault>& faults, bool complete, const
 
 Reach whole_program(const std::string& program, const EffectSpace& space);
 
-/// Warnings about effects that no program reads and about tested macros that look like misspelt effects.
-Diagnostics check_effect_use(const Project& project, std::span<const BuiltProgram* const> programs);
+/// Warnings about tested macros that look like misspelt effects, and about effects that no program reads.
+Diagnostics check_tested_macros(const BuiltProgram& program);
+Diagnostics check_effect_use(const Project& project, std::span<const ProgramResult> results);
 
 }  // namespace shv::tool

@@ -1,17 +1,22 @@
-// The commands, once their options have been read. Each prints, and returns the exit status.
+// The commands, once their options have been read. Each prints, and returns the exit status or throws.
 #pragma once
 
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 #include "diagnostics/format.hpp"
-#include "shv/pack_format.hpp"
 
 namespace shv::tool {
 
 enum ExitStatus : int { done = 0, faulty_input = 1, wrong_usage = 2 };
 
+struct UsageError : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// For `build`, `watch` and `lint`.
 struct BuildCommand {
     std::string project = "shadervariants.toml";
     std::string output = ".";
@@ -29,11 +34,11 @@ struct BuildCommand {
     bool quiet = false;
 };
 
-/// Which variant `expand` and `reflect` are about.
 struct VariantChoice {
     std::string pack;
     std::string program;
     std::string mask = "0";
+    std::string target;
 };
 
 struct ExpandCommand {
@@ -42,8 +47,45 @@ struct ExpandCommand {
     bool origins = false;
 };
 
+struct BenchCommand {
+    VariantChoice variant;
+    std::string size;
+    std::vector<std::string> uniforms;
+    std::vector<std::string> textures;
+    std::optional<std::string> picture;
+    unsigned warm_up = 30;
+    unsigned frames = 120;
+    unsigned rounds = 20;
+    bool json = false;
+};
+
+struct ExportCommand {
+    std::string pack;
+    std::string to;
+    std::string output;
+    std::optional<std::string> masks;
+    std::string target;
+    std::string shard = "1/1";
+    std::optional<std::string> cache;
+    bool no_cache = false;
+    unsigned jobs = 0;
+    bool quiet = false;
+};
+
+struct ReportCommand {
+    std::string pack;
+    std::string output;
+    std::vector<std::string> benches;
+};
+
 ExitStatus run_build(const BuildCommand& command);
+ExitStatus run_watch(const BuildCommand& command);
+ExitStatus run_lint(const BuildCommand& command);
+ExitStatus run_init(const std::vector<std::string>& shaders);
 ExitStatus run_expand(const ExpandCommand& command);
 ExitStatus run_reflect(const VariantChoice& choice);
+ExitStatus run_bench(const BenchCommand& command);
+ExitStatus run_export(const ExportCommand& command);
+ExitStatus run_report(const ReportCommand& command);
 
 }  // namespace shv::tool

@@ -36,13 +36,13 @@ void ProgressBar::add(std::size_t planned, std::size_t done) {
     planned_ += planned;
     done_ += done;
     const auto now = std::chrono::steady_clock::now();
-    if (now < next_draw_ || planned_ == 0) return;
+    if (now < next_draw_ || planned_ == 0 || is_hidden_) return;
     next_draw_ = now + std::chrono::milliseconds(100);
     if (!errors_go_to_terminal()) return;
     constexpr std::size_t width = 30;
-    const std::size_t filled = width * done_ / planned_;
+    const std::size_t filled = width * std::min(done_, planned_) / planned_;
     print(stderr, concat("\r[", std::string(filled, '#'), std::string(width - filled, '.'), "] ", with_commas(done_),
-                         " of ", counted(planned_, "compile")));
+                         " of ", counted(planned_, unit_)));
     shown_ = true;
 }
 

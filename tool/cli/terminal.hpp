@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "diagnostics/format.hpp"
+#include "support/text.hpp"
 
 namespace shv::tool {
 
@@ -14,10 +15,23 @@ void print(std::FILE* stream, std::string_view text);
 /// JSON goes to standard output. The other formats go to standard error, in colour if that is a terminal.
 void print_diagnostics(const Diagnostics& diagnostics, ErrorFormat format = ErrorFormat::gcc);
 
-/// Appears on a terminal once a build has taken half a second. May be told of progress from any thread.
+class Stopwatch {
+public:
+    /// Such as "29 ms".
+    [[nodiscard]] std::string elapsed() const {
+        return concat(
+            std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::steady_clock::now() - start_).count(),
+            " ms");
+    }
+
+private:
+    std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+/// Appears on a terminal once the work has taken half a second. May be told of progress from any thread.
 class ProgressBar {
 public:
-    ProgressBar() = default;
+    ProgressBar(std::string_view unit, bool is_hidden) : unit_(unit), is_hidden_(is_hidden) {}
     ProgressBar(const ProgressBar&) = delete;
     ProgressBar& operator=(const ProgressBar&) = delete;
     ~ProgressBar() { clear(); }
@@ -26,6 +40,8 @@ public:
     void clear();
 
 private:
+    std::string_view unit_;
+    bool is_hidden_;
     std::mutex mutex_;
     std::chrono::steady_clock::time_point next_draw_ =
         std::chrono::steady_clock::now() + std::chrono::milliseconds(500);

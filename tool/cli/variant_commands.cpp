@@ -1,40 +1,10 @@
-#include "cli/commands.hpp"
+#include "cli/chosen_variant.hpp"
 #include "cli/terminal.hpp"
 #include "emit/manifest.hpp"
+#include "export/selection.hpp"
 
 namespace shv::tool {
 namespace {
-
-ExitStatus fail(ExitStatus status, std::string message) {
-    print_diagnostics({error_at({}, std::move(message))});
-    return status;
-}
-
-/// Calls `action(reader, program, mask)` if the choice names a variant.
-template <class Action>
-ExitStatus with_variant(const VariantChoice& choice, const Action& action) try {
-    const std::string bytes = read_file(choice.pack, ~std::uint32_t{0});
-    pack::Reader reader;
-    if (const std::string error = reader.open(std::as_bytes(std::span(bytes))); !error.empty())
-        throw Fatal(whole_file(choice.pack), error);
-
-    const std::optional<std::uint32_t> index = reader.find_program(choice.program);
-    if (!index) {
-        std::vector<std::string_view> names;
-        for (const pack::Program program : reader.all<pack::Program>()) names.push_back(reader[program.name]);
-        return fail(wrong_usage, concat("the pack has no program '", choice.program, "'; it has ", join(names, ", ")));
-    }
-    const pack::Program program = reader.all<pack::Program>()[*index];
-    std::uint64_t mask = 0;
-    if (std::string error = reader.parse_mask(choice.mask, mask); !error.empty())
-        return fail(wrong_usage, std::move(error));
-    if (std::string error = reader.check_mask(program, mask); !error.empty())
-        return fail(faulty_input, std::move(error));
-    return action(reader, program, mask);
-} catch (const Fatal& fatal) {
-    print_diagnostics({fatal.diagnostic});
-    return faulty_input;
-}
 
 /// Adds each line's origin as a comment, which leaves the line numbers as a driver reports them.
 std::string with_origins(std::string_view text, const std::vector<pack::SourceLine>& origins) {
@@ -57,27 +27,40 @@ std::string with_origins(std::string_view text, const std::vector<pack::SourceLi
 
 }  // namespace
 
+ChosenVariant::ChosenVariant(const VariantChoice& choice) : pack(Pack::load(choice.pack)) {
+    const std::optional<std::uint32_t> index = reader.find_program(choice.program);
+    if (!index) {
+        std::vector<std::string_view> names;
+        for (const pack::Program program : reader.all<pack::Program>()) names.push_back(reader[program.name]);
+        throw UsageError(concat("the pack has no program '", choice.program, "'; it has ", join(names, ", ")));
+    }
+    const std::optional<pack::Edition> found = edition_for(reader, *index, choice.target);
+    if (!found)
+        throw UsageError(
+            concat("program ", choice.program, " has no target '", choice.target, "'; ", known_targets(reader)));
+    edition = *found;
+    if (const std::string error = reader.parse_mask(edition.effects, choice.mask, mask); !error.empty())
+        throw UsageError(error);
+    if (std::string error = reader.check_mask(edition, mask); !error.empty()) throw Fatal({}, std::move(error));
+}
+
 ExitStatus run_expand(const ExpandCommand& command) {
-    return with_variant(command.variant,
-                        [&](const pack::Reader& reader, const pack::Program& program, std::uint64_t mask) {
-                            std::vector<std::string_view> names;
-                            for (const pack::StageText stage : reader[program.stages]) {
-                                names.push_back(pack::name_of(stage.stage));
-                                if (names.back() != command.stage) continue;
-                                const std::string text = reader.text(stage, mask);
-                                print(stdout, command.origins ? with_origins(text, reader.origins(stage, mask)) : text);
-                                return done;
-                            }
-                            return fail(wrong_usage, concat("program ", command.variant.program, " has no ",
-                                                            command.stage, " stage; it has ", join(names, ", ")));
-                        });
+    const ChosenVariant chosen(command.variant);
+    std::vector<std::string_view> names;
+    for (const pack::StageText stage : chosen.reader[chosen.edition.stages]) {
+        if (names.emplace_back(pack::name_of(stage.stage)) != command.stage) continue;
+        const std::string text = chosen.reader.text(stage, chosen.mask);
+        print(stdout, command.origins ? with_origins(text, chosen.reader.origins(stage, chosen.mask)) : text);
+        return done;
+    }
+    throw UsageError(
+        concat("program ", command.variant.program, " has no ", command.stage, " stage; it has ", join(names, ", ")));
 }
 
 ExitStatus run_reflect(const VariantChoice& choice) {
-    return with_variant(choice, [](const pack::Reader& reader, const pack::Program& program, std::uint64_t mask) {
-        print(stdout, variant_json(reader, program, mask));
-        return done;
-    });
+    const ChosenVariant chosen(choice);
+    print(stdout, variant_json(chosen.reader, chosen.edition, chosen.mask));
+    return done;
 }
 
 }  // namespace shv::tool

@@ -19,12 +19,12 @@ EShLanguage language_of(Stage stage) {
 
 void start_glslang() { [[maybe_unused]] static const bool started = glslang::InitializeProcess(); }
 
-bool parse(glslang::TShader& shader, const ShaderSource& source) {
+bool parse(glslang::TShader& shader, const ShaderSource& source, int rules = EShMsgDefault) {
     const char* text = source.text.data();
     const int length = static_cast<int>(source.text.size());
     shader.setStringsWithLengths(&text, &length, 1);
     const auto messages =
-        static_cast<EShMessages>(EShMsgSuppressWarnings | (source.check_all_calls ? EShMsgAST : EShMsgDefault));
+        static_cast<EShMessages>(rules | EShMsgSuppressWarnings | (source.check_all_calls ? EShMsgAST : EShMsgDefault));
     return shader.parse(GetDefaultResources(), source.version.stated ? 110 : source.version.number, false, messages);
 }
 
@@ -63,6 +63,28 @@ std::optional<CompileError> compile_and_link(std::span<const ShaderSource> sourc
         // Without a SPIR-V target glslang writes version 0, which SPIRV-Cross refuses.
         if (module.size() > 1) module[1] = 0x00010000;
     }
+    return {};
+}
+
+std::optional<CompileError> compile_to_spirv(const ShaderSource& source, bool for_vulkan, Spirv& module) {
+    start_glslang();
+    const EShLanguage language = language_of(source.stage);
+    const glslang::EShClient client = for_vulkan ? glslang::EShClientVulkan : glslang::EShClientOpenGL;
+    const int rules = EShMsgSpvRules | (for_vulkan ? EShMsgVulkanRules : EShMsgDefault);
+    glslang::TShader shader(language);
+    shader.setEnvInput(glslang::EShSourceGlsl, language, client, 100);
+    shader.setEnvClient(client, for_vulkan ? glslang::EShTargetVulkan_1_0 : glslang::EShTargetOpenGL_450);
+    shader.setEnvTarget(glslang::EShTargetSpv, glslang::EShTargetSpv_1_0);
+    if (for_vulkan) shader.setEnvInputVulkanRulesRelaxed();
+    // Without mapIO these only stop the parser from asking for numbers.
+    shader.setAutoMapLocations(true);
+    shader.setAutoMapBindings(true);
+    if (!parse(shader, source, rules)) return first_error(shader.getInfoLog(), 0);
+    glslang::TProgram program;
+    program.addShader(&shader);
+    if (!program.link(static_cast<EShMessages>(rules | EShMsgSuppressWarnings)))
+        return first_error(program.getInfoLog(), 0);
+    glslang::GlslangToSpv(*program.getIntermediate(language), module);
     return {};
 }
 

@@ -39,6 +39,9 @@ std::optional<CompileError> compile(const ShaderSource& source);
 std::optional<CompileError> compile_and_link(std::span<const ShaderSource> sources,
                                              std::vector<Spirv>* modules = nullptr);
 
+/// For a driver. It has only the locations and bindings that the text gives. Vulkan gathers loose uniforms in a block.
+std::optional<CompileError> compile_to_spirv(const ShaderSource& source, bool for_vulkan, Spirv& module);
+
 std::string compiler_version();
 
 }  // namespace shv::tool

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <exception>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,15 @@ struct Reach {
     std::uint64_t variants = 0;
     std::uint64_t total = 0;
     bool complete = true;  ///< false when more variants may fail than `when` and `variants` say
+    std::string target{};
+    std::string rule{};  ///< on a program's last error: excludes exactly the variants that have any
+};
+
+/// Text to put in place of that from a diagnostic's place up to, and not including, another.
+struct Fix {
+    unsigned end_line = 0;
+    unsigned end_column = 0;
+    std::string text;
 };
 
 struct Diagnostic {
@@ -41,6 +51,8 @@ struct Diagnostic {
     std::string message;
     std::vector<Note> notes;
     Reach reach;
+    bool is_said_once = false;  ///< however many programs have it
+    std::optional<Fix> fix{};
 };
 
 using Diagnostics = std::vector<Diagnostic>;

@@ -18,6 +18,11 @@ public:
         message(diagnostic.place, name_of(diagnostic.severity), diagnostic.message);
         for (const Note& note : diagnostic.notes) message(note.place, "note", note.message);
         if (!diagnostic.reach.program.empty()) message({}, "note", reach(diagnostic.reach));
+        if (const std::string& rule = diagnostic.reach.rule; !rule.empty()) {
+            message({}, "note",
+                    concat("if the game never uses the variants of ", diagnostic.reach.program,
+                           " that fail, add to its rules: ", Json(rule).dump()));
+        }
     }
 
     std::string text() && { return std::move(text_); }
@@ -25,14 +30,14 @@ public:
 private:
     static std::string reach(const Reach& reach) {
         constexpr std::size_t longest = 300;
+        const std::string program =
+            concat("in program ", reach.program, reach.target.empty() ? "" : " for ", reach.target);
         if (reach.when == "1")
-            return concat("in program ", reach.program,
-                          reach.example.empty() || reach.total == 1 ? "" : ", in every variant");
+            return concat(program, reach.example.empty() || reach.total == 1 ? "" : ", in every variant");
         const std::string when =
             reach.when.size() > longest ? reach.when.substr(0, reach.when.rfind(' ', longest)) + " ..." : reach.when;
-        return concat("in program ", reach.program, reach.complete ? " when " : " at least when ", when, " (",
-                      with_commas(reach.variants), " of ", counted(reach.total, "variant"), "), for example --mask ",
-                      reach.example);
+        return concat(program, reach.complete ? " when " : " at least when ", when, " (", with_commas(reach.variants),
+                      " of ", counted(reach.total, "variant"), "), for example --mask ", reach.example);
     }
 
     void styled(std::string_view code, std::string_view text) {
@@ -95,6 +100,10 @@ Json to_json(const Diagnostic& diagnostic) {
                  {"complete", reach.complete},
                  {"example", reach.example},
                  {"notes", Json::array()}});
+    if (const std::optional<Fix>& fix = diagnostic.fix)
+        json["fix"] = {{"end_line", fix->end_line}, {"end_column", fix->end_column}, {"text", fix->text}};
+    if (!reach.target.empty()) json["target"] = reach.target;
+    if (!reach.rule.empty()) json["rule"] = reach.rule;
     for (const Note& note : diagnostic.notes) {
         json["notes"].push_back(place_json(note.place));
         json["notes"].back()["message"] = note.message;

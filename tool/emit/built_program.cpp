@@ -1,6 +1,7 @@
 #include "emit/built_program.hpp"
 
 #include <bit>
+#include <set>
 
 #include "condition/queries.hpp"
 #include "project/describe.hpp"
@@ -27,23 +28,49 @@ void summarise(BuiltProgram& program) {
     const EffectSpace& space = *program.space;
     std::vector<Cond> conds = interface_conditions(program.interface);
     program.descriptions.clear();
+    std::set<Cond> described;
     for (const Cond cond : conds) {
         constexpr std::size_t readable_terms = 16;
-        const auto [known, is_new] = program.descriptions.try_emplace(cond);
-        if (!is_new) continue;
+        if (!described.insert(cond).second) continue;
         if (Description description = describe(cond, space, readable_terms); description.complete)
-            known->second = std::move(description.text);
+            program.descriptions.push_back({cond, std::move(description.text)});
     }
     for (const auto& stage : program.fragments) {
         for (const TextFragment& fragment : stage) conds.push_back(fragment.when);
     }
+    const Settings& settings = space.settings();
     const std::uint64_t tested = mask_of(support(conds));
     program.effect_bits = 0;
-    for (const Effect& effect : space.project().effects) {
+    for (const Effect& effect : settings.effects) {
         if ((effect.mask() & tested) != 0) program.effect_bits |= effect.mask();
     }
-    program.legal = project_onto(space.legal(), program.effect_bits);
-    program.variants = count(program.legal, static_cast<unsigned>(std::popcount(program.effect_bits)));
+    program.dynamic_bits = effects_read(program) &
+                           (program.kind.is_uber ? ~settings.bits_in(Mode::define) : settings.bits_in(Mode::dynamic));
+    program.legal = project_onto(space.legal(), program.effect_bits | program.dynamic_bits);
+    program.variants = count(project_onto(program.legal, program.effect_bits),
+                             static_cast<unsigned>(std::popcount(program.effect_bits)));
+}
+
+std::uint64_t effects_read(const BuiltProgram& program) {
+    std::uint64_t bits = 0;
+    for (const AnalysedStage& stage : program.stages) bits |= stage.text.effects_read;
+    return bits;
+}
+
+std::vector<RuntimeDefine> runtime_defines(const BuiltProgram& program) {
+    std::vector<RuntimeDefine> all;
+    for (const AnalysedStage& stage : program.stages) {
+        for (const RuntimeDefine& define : stage.text.runtime_defines) {
+            const auto same = std::ranges::find(all, define.name, &RuntimeDefine::name);
+            if (same == all.end()) {
+                all.push_back(define);
+            } else if (same->usual != define.usual || same->most != define.most) {
+                throw Fatal(
+                    stage.text.error(0, concat("run-time define ", define.name->text, " differs between stages")));
+            }
+        }
+    }
+    return all;
 }
 
 }  // namespace shv::tool

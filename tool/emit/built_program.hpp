@@ -4,12 +4,15 @@
 
 #include "assign/interface.hpp"
 #include "emit/fragments.hpp"
+#include "link/resources.hpp"
+#include "preprocess/macros.hpp"
 
 namespace shv::tool {
 
 /// A program that has passed, with all that the outputs need.
 struct BuiltProgram {
     std::string name;
+    EditionKind kind;
     /// These two own what the rest points into.
     std::unique_ptr<EffectSpace> space;
     std::vector<AnalysedStage> stages;
@@ -17,16 +20,22 @@ struct BuiltProgram {
     std::vector<std::vector<TextFragment>> fragments;  ///< by stage
     std::vector<FormRequirement> requirements;
     Interface interface;
+    std::vector<Usage> usages;
 
-    /// The bits of the effects that can change its text, the rules as they bear on those, and how many masks remain.
+    /// As in pack::Edition.
     std::uint64_t effect_bits = 0;
+    std::uint64_t dynamic_bits = 0;
     Cond legal;
     std::uint64_t variants = 0;
-    /// The conditions of the interface as C expressions; empty for those that have no short one.
-    std::map<Cond, std::string> descriptions;
+    /// The conditions of the interface that have a short C expression.
+    std::vector<Case<std::string>> descriptions;
 };
 
-/// Works out the last four fields from the others.
+/// Works out the last five fields from the others.
 void summarise(BuiltProgram& program);
+
+/// Of all stages.
+std::uint64_t effects_read(const BuiltProgram& program);
+std::vector<RuntimeDefine> runtime_defines(const BuiltProgram& program);
 
 }  // namespace shv::tool

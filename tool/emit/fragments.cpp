@@ -8,7 +8,8 @@ namespace {
 
 class Writer {
 public:
-    Writer(const StageText& text, const std::vector<Edit>& edits) : text_(text), edits_(edits) {}
+    Writer(const StageText& text, const std::vector<Edit>& edits, bool is_shared)
+        : text_(text), edits_(edits), is_shared_(is_shared) {}
 
     std::vector<TextFragment> write() && {
         auto line = text_.lines.begin();
@@ -35,7 +36,7 @@ public:
                 untouched -= edit->when;
             }
             for (; edits_here(Edit::Kind::before); ++edit) add(edit->when, edit->text, edit->forms);
-            add(untouched, token.name->text);
+            add(untouched, text_.spelling(token, scratch_));
             at_line_start_ -= token.when;
         }
         return std::move(fragments_);
@@ -64,8 +65,11 @@ private:
         const unsigned blank = is_code && above > 0 && trim(file.file->line_text(above)).empty() ? 1 : 0;
 
         const TextFragment* last = fragments_.empty() ? nullptr : &fragments_.back();
-        const bool continues = last != nullptr && last->when == start.when && last->forms == pack::every_form &&
-                               last->file == &file && last->line + breaks_ == line - blank;
+        // Editions share the fragments that they have in common, so one differing word should not spoil many lines.
+        constexpr unsigned shared_lines = 8;
+        const bool continues = !(is_shared_ && line % shared_lines == 0) && last != nullptr &&
+                               last->when == start.when && last->forms == pack::every_form && last->file == &file &&
+                               last->line + breaks_ == line - blank;
         if (!continues) {
             fragments_.push_back({start.when, {}, pack::every_form, &file, line - blank});
             breaks_ = 0;
@@ -97,6 +101,8 @@ private:
     const std::vector<Edit>& edits_;
     std::vector<TextFragment> fragments_;
     const Origins::Inclusion* file_ = nullptr;
+    std::string scratch_;
+    bool is_shared_;
     std::uint32_t line_ = 0;
     std::uint32_t breaks_ = 0;  // in the last fragment
     Cond at_line_start_ = Cond::always();
@@ -141,7 +147,7 @@ std::vector<TextFragment> leave_to_driver(std::vector<TextFragment> fragments, c
 
 std::vector<TextFragment> write_fragments(const StageText& text, const std::vector<Edit>& edits,
                                           const EffectSpace& space) {
-    std::vector<TextFragment> fragments = Writer(text, edits).write();
+    std::vector<TextFragment> fragments = Writer(text, edits, space.settings().targets.size() > 1).write();
     return space.driver_macros().empty() ? fragments : leave_to_driver(std::move(fragments), space);
 }
 

@@ -82,6 +82,7 @@ class UniformHandles {
 public:
     explicit UniformHandles(const pack::Reader& reader) : reader_(reader) {
         for (const pack::Uniform uniform : reader.all<pack::Uniform>()) {
+            if (uniform.effect_bit != pack::none) continue;
             Handle& leaf = root_.at(concat('.', reader.uniform_name(uniform.name)));
             leaf.index = uniform.name;
             leaf.is_array = leaf.is_array || uniform.array_size > 1;
@@ -147,10 +148,39 @@ private:
     int struct_count_ = 0;
 };
 
-std::string cpp_effects(const pack::Reader& reader) {
-    std::string text;
-    Identifiers names{"pack", "programs", "uniforms", "blocks", "attributes", "interface_id"};
+using Effects = std::vector<pack::Effect>;
+
+bool same_bits(const pack::Effect& a, const pack::Effect& b) { return a.bit == b.bit && a.values == b.values; }
+
+/// The project's effects, and those of programs whose name means the same wherever it is used.
+Effects shared_effects(const pack::Reader& reader) {
+    Effects shared;
+    for (const pack::Effect effect : reader[reader.header().effects]) shared.push_back(effect);
+    std::map<std::string_view, std::optional<pack::Effect>> own;
     for (const pack::Effect effect : reader.all<pack::Effect>()) {
+        const auto [known, is_new] = own.try_emplace(reader[effect.name], effect);
+        if (known->second && !same_bits(*known->second, effect)) known->second.reset();
+    }
+    for (const pack::Effect& effect : shared) own.erase(reader[effect.name]);
+    for (const auto& entry : own) {
+        if (entry.second) shared.push_back(*entry.second);
+    }
+    return shared;
+}
+
+/// All effects of a program that has its own; else none.
+Effects own_effects(const pack::Reader& reader, std::uint32_t program) {
+    const pack::Range<pack::Effect> range = reader.edition(program).effects;
+    Effects effects;
+    if (range == reader.header().effects) return effects;
+    for (const pack::Effect effect : reader[range]) effects.push_back(effect);
+    return effects;
+}
+
+std::string cpp_effects(const pack::Reader& reader, const Effects& effects) {
+    std::string text;
+    Identifiers names{"pack", "programs", "effects", "uniforms", "blocks", "attributes", "interface_id"};
+    for (const pack::Effect& effect : effects) {
         const std::string name = names.add(reader[effect.name]);
         // An effect called DEBUG or OPAQUE must not break the header where that is a macro.
         append(text, "#ifndef ", name, '\n');
@@ -169,10 +199,10 @@ std::string cpp_effects(const pack::Reader& reader) {
 
 /// The names of all programs' blocks or attributes, so that a misspelt one does not compile.
 template <class Record>
-std::string cpp_names(const pack::Reader& reader, std::string_view scope, pack::Range<Record> pack::Program::*range) {
+std::string cpp_names(const pack::Reader& reader, std::string_view scope, pack::Range<Record> pack::Edition::*range) {
     std::set<std::string_view> all;
-    for (const pack::Program program : reader.all<pack::Program>()) {
-        for (const Record record : reader[program.*range]) all.insert(reader[record.name]);
+    for (const pack::Edition edition : reader.all<pack::Edition>()) {
+        for (const Record record : reader[edition.*range]) all.insert(reader[record.name]);
     }
     std::string text = concat("namespace ", scope, " {\n");
     Identifiers names;
@@ -189,15 +219,18 @@ std::string cpp_header(const pack::Reader& reader) {
         concat(banner(), "#include <shv/shv.hpp>\n\nnamespace ", name, " {\n\n", "/// The embedded pack, which ",
                reader[reader.header().name], ".shvpack.cpp defines.\n", "::shv::Bytes pack();\n\n",
                "inline constexpr ::std::uint32_t interface_id = ", reader.header().interface_id, "U;\n\n",
-               cpp_effects(reader), "\nnamespace programs {\n");
+               cpp_effects(reader, shared_effects(reader)), "\nnamespace programs {\n");
+    std::string scoped;
     Identifiers programs;
     for (std::uint32_t i = 0; i < reader.all<pack::Program>().size(); ++i) {
-        append(text, "inline constexpr ::shv::Program ", programs.add(reader[reader.all<pack::Program>()[i].name]), '{',
-               i, "U, ::", name, "::interface_id};\n");
+        const std::string program = programs.add(reader[reader.all<pack::Program>()[i].name]);
+        append(text, "inline constexpr ::shv::Program ", program, '{', i, "U, ::", name, "::interface_id};\n");
+        if (const Effects own = own_effects(reader, i); !own.empty())
+            append(scoped, "namespace effects::", program, " {\n", cpp_effects(reader, own), "}\n\n");
     }
-    append(text, "}  // namespace programs\n\nnamespace uniforms {\n", UniformHandles(reader).write(),
-           "}  // namespace uniforms\n\n", cpp_names(reader, "blocks", &pack::Program::blocks),
-           cpp_names(reader, "attributes", &pack::Program::attributes), "}  // namespace ", name, '\n');
+    append(text, "}  // namespace programs\n\n", scoped, "namespace uniforms {\n", UniformHandles(reader).write(),
+           "}  // namespace uniforms\n\n", cpp_names(reader, "blocks", &pack::Edition::blocks),
+           cpp_names(reader, "attributes", &pack::Edition::attributes), "}  // namespace ", name, '\n');
     return text;
 }
 
@@ -210,17 +243,19 @@ std::string c_header(const pack::Reader& reader) {
     const auto define = [&](std::string_view name, const std::string& value) {
         append(text, "#define ", names.add(concat(prefix, name)), ' ', value, '\n');
     };
-    for (const pack::Effect effect : reader.all<pack::Effect>()) {
-        const std::string_view name = reader[effect.name];
+    const auto define_effect = [&](const std::string& name, const pack::Effect& effect) {
         const auto shifted = [&](std::uint32_t value) { return concat("((shv_mask)", value, " << ", effect.bit, ')'); };
-        define(effect.values.count == 0 ? std::string(name) : concat(name, "_bits"), shifted((1U << effect.width) - 1));
+        define(effect.values.count == 0 ? name : concat(name, "_bits"), shifted((1U << effect.width) - 1));
         for (std::uint32_t i = 0; i < effect.values.count; ++i)
             define(concat(name, '_', reader[reader[effect.values][i].text]), shifted(i));
-    }
+    };
+    for (const pack::Effect& effect : shared_effects(reader)) define_effect(std::string(reader[effect.name]), effect);
     text += '\n';
     for (std::uint32_t i = 0; i < reader.all<pack::Program>().size(); ++i) {
         define(concat("program_", reader[reader.all<pack::Program>()[i].name]),
                concat("SHV_PROGRAM(", i, "U, ", reader.header().interface_id, "U)"));
+        for (const pack::Effect& effect : own_effects(reader, i))
+            define_effect(concat(reader[reader.edition(i).name], '_', reader[effect.name]), effect);
     }
     text += '\n';
     for (std::uint32_t i = 0; i < reader.all<pack::UniformName>().size(); ++i)

@@ -99,6 +99,12 @@ public:
                 text_.tokens[at].when & needs_.location.where([](std::uint32_t n) { return n == es_310; });
             if (when.possible()) edits_.push_back({at, Edit::Kind::replace, when, "#version 310 es", with_locations});
         }
+        for (const RuntimeDefine& define : text_.runtime_defines) {
+            if (text_.at_maximum)
+                add_lines(Cond::always(),
+                          concat("\n#define ", pack::runtime_define_prefix, define.name->text, ' ', define.most),
+                          pack::every_form);
+        }
         std::ranges::stable_sort(edits_, {}, [](const Edit& edit) { return std::pair(edit.token, edit.kind); });
         return std::move(edits_);
     }
@@ -118,9 +124,11 @@ private:
         const std::uint32_t comma = variable.unit->declarator.comma;
         if (comma == no_token || !when.possible()) return;
         edits_.push_back({comma, Edit::Kind::replace, when, ";", forms});
+        std::string scratch;
         const bool defines_struct = specifier.body == Specifier::Body::structure;
         for (std::uint32_t at = specifier.first; at < (defines_struct ? specifier.type_token : specifier.end); ++at) {
-            qualify(variable, when & text_.tokens[at].when, concat(text_.tokens[at].name->text, ' '), forms);
+            qualify(variable, when & text_.tokens[at].when, concat(text_.spelling(text_.tokens[at], scratch), ' '),
+                    forms);
         }
         if (!defines_struct) return;
         std::string name(variable.type->name);
@@ -187,9 +195,12 @@ private:
             if (other->storage == Storage::out && other->name != variable.name && !other->is_builtin())
                 shared |= other->when;
         }
+        shared |=
+            assignments_.of(Numbering::output, variable).where([](std::int64_t location) { return location != 0; });
         const bool can_take_layout = variable.specifier().layout.empty();
-        shared &= variable.when &
-                  text_.version.where([&](Version v) { return !v.es && v.number >= (can_take_layout ? 330 : 420); });
+        shared &= variable.when & text_.version.where([&](Version v) {
+            return can_take_layout ? v.at_least(330, 300) : v.at_least(420, 310);
+        });
         if (variable.layout->location.present()) return;
         for (const auto& [when, location] : assignments_.of(Numbering::output, variable).within(shared)) {
             qualify(variable, when, concat("layout(location = ", location, ") "));
@@ -197,8 +208,12 @@ private:
         separate(variable, shared, pack::every_form);
     }
 
-    void guard(const Fact<std::uint32_t>& needs, std::string_view macro, std::string_view key, std::uint32_t forms) {
+    void add_lines(Cond when, std::string text, std::uint32_t forms) {
         const auto first_code = static_cast<std::uint32_t>(text_.version_count + text_.extensions.size());
+        edits_.push_back({first_code, Edit::Kind::lines_before, when, std::move(text), forms});
+    }
+
+    void guard(const Fact<std::uint32_t>& needs, std::string_view macro, std::string_view key, std::uint32_t forms) {
         for (const auto& [used, need] : needs) {
             std::vector<std::string> tests;
             std::string enabled;
@@ -207,7 +222,7 @@ private:
                 append(enabled, "\n#extension ", extension, " : require");
             }
             const auto add = [&, when = on_some_driver(used)](std::string text, std::uint32_t shown) {
-                edits_.push_back({first_code, Edit::Kind::lines_before, when, std::move(text), shown});
+                add_lines(when, std::move(text), shown);
             };
             add("\n#if " + join(tests, " && "), portable);
             add(concat(enabled, "\n#define ", macro, "(n) layout(", key, " = n)"), portable | forms);

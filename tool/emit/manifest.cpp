@@ -1,8 +1,9 @@
 #include "emit/manifest.hpp"
 
-#include <set>
+#include <unordered_map>
 
 #include "support/json.hpp"
+#include "support/text.hpp"
 
 namespace shv::tool {
 namespace {
@@ -16,7 +17,7 @@ public:
     InterfaceJson(const pack::Reader& reader, const Descriptions& descriptions)
         : reader_(reader), descriptions_(&descriptions) {}
 
-    void add_to(Json& json, const pack::Program& program) const {
+    void add_to(Json& json, const pack::Edition& program) const {
         json["uniforms"] = list(program.uniforms);
         json["blocks"] = list(program.blocks);
         json["attributes"] = list(program.attributes);
@@ -42,8 +43,8 @@ private:
                 if ((record.flags & pack::depends_on_driver) != 0) json["depends_on_driver"] = true;
             }
             if (descriptions_ != nullptr) {
-                const std::string_view text = descriptions_->at(record.when.node);
-                json["when"] = text.empty() ? Json() : Json(text);
+                const auto text = descriptions_->find(record.when.node);
+                json["when"] = text == descriptions_->end() ? Json() : Json(text->second);
                 json["node"] = record.when.node;
             }
             entries.push_back(std::move(json));
@@ -56,6 +57,9 @@ private:
         json["name"] = name;
         json["type"] = reader_[record.type];
         json["array_size"] = record.array_size;
+        if constexpr (requires { record.gl_name; }) {
+            if (reader_[record.gl_name] != name) json["gl_name"] = reader_[record.gl_name];
+        }
     }
 
     void describe(const pack::Uniform& uniform, Json& json) const {
@@ -63,6 +67,7 @@ private:
         json["location"] = static_cast<std::int32_t>(uniform.location);
         if (uniform.unit != pack::none)
             json[reader_[uniform.type] == "atomic_uint" ? "binding" : "unit"] = uniform.unit;
+        if (uniform.effect_bit != pack::none) json["effect_bit"] = uniform.effect_bit;
     }
 
     void describe(const pack::Port& port, Json& json) const {
@@ -98,44 +103,71 @@ private:
     const Descriptions* descriptions_ = nullptr;
 };
 
-Json effect_json(const Effect& effect) {
-    Json json{{"name", effect.name}, {"bit", effect.bit}, {"width", effect.width}, {"defines", effect.macros}};
-    for (std::size_t i = 0; i < effect.values.size() && !effect.is_switch; ++i) {
-        json["values"].push_back(effect.values[i] ? Json(*effect.values[i]) : Json());
+Json effects_json(const pack::Reader& reader, pack::Range<pack::Effect> effects) {
+    Json all = Json::array();
+    for (const pack::Effect effect : reader[effects]) {
+        Json json{{"name", reader[effect.name]},
+                  {"bit", effect.bit},
+                  {"width", effect.width},
+                  {"defines", split(reader[effect.macros], ' ')}};
+        if (effect.mode != pack::Mode::define) json["mode"] = pack::name_of(effect.mode);
+        for (const pack::EffectValue value : reader[effect.values])
+            json["values"].push_back(value.is_defined != 0 ? Json(reader[value.text]) : Json());
+        all.push_back(std::move(json));
     }
+    return all;
+}
+
+Json rules_json(const pack::Reader& reader, pack::Range<pack::Expression> rules) {
+    Json all = Json::array();
+    for (const pack::Expression rule : reader[rules])
+        all.push_back({{"when", reader[rule.text]}, {"node", rule.holds.node}});
+    return all;
+}
+
+Json effect_names(const pack::Reader& reader, const pack::Edition& edition, std::uint64_t bits) {
+    Json names = Json::array();
+    for (const pack::Effect effect : reader[edition.effects]) {
+        if ((effect.mask() & bits) != 0) names.push_back(reader[effect.name]);
+    }
+    return names;
+}
+
+Json edition_json(const pack::Reader& reader, const pack::Edition& edition) {
+    Json json{{"name", reader[edition.name]}};
+    if (edition.target.size != 0) json["target"] = reader[edition.target];
+    for (const pack::StageText stage : reader[edition.stages]) json["stages"].push_back(pack::name_of(stage.stage));
+    json["effects"] = effect_names(reader, edition, edition.mask());
+    if (*edition.dynamic_bits != 0) json["dynamic_effects"] = effect_names(reader, edition, *edition.dynamic_bits);
+    if (edition.effects != reader.header().effects) json["effect_table"] = effects_json(reader, edition.effects);
+    if (edition.rules != reader.header().rules) json["rules"] = rules_json(reader, edition.rules);
+    for (const pack::RuntimeDefine define : reader[edition.defines])
+        json["runtime_defines"].push_back(
+            {{"name", reader[define.name]}, {"default", define.usual}, {"max", define.most}});
+    json["variants"] = *edition.variants;
+    json["legal"] = edition.legal.node;
+    Descriptions descriptions;
+    for (const pack::Expression condition : reader[edition.conditions])
+        descriptions[condition.holds.node] = reader[condition.text];
+    InterfaceJson(reader, descriptions).add_to(json, edition);
     return json;
 }
 
 }  // namespace
 
-std::string manifest_json(const Project& project, std::span<const BuiltProgram* const> programs,
-                          const WrittenPack& written, const pack::Reader& reader) {
+std::string manifest_json(const pack::Reader& reader) {
+    const pack::Header& header = reader.header();
     Json json{{"generator", "shadervariants"},
               {"format", 1},
-              {"name", project.name},
-              {"pack_checksum", hexadecimal(std::bit_cast<std::uint64_t>(reader.header().checksum))},
-              {"interface_id", reader.header().interface_id},
-              {"effects", Json::array()},
-              {"rules", Json::array()},
+              {"name", reader[header.name]},
+              {"pack_checksum", hexadecimal(*header.checksum)},
+              {"interface_id", header.interface_id},
+              {"effects", effects_json(reader, header.effects)},
+              {"rules", rules_json(reader, header.rules)},
               {"programs", Json::array()},
               {"nodes", Json::array({false, true})}};
-    for (const Effect& effect : project.effects) json["effects"].push_back(effect_json(effect));
-    for (const pack::Rule rule : reader.all<pack::Rule>())
-        json["rules"].push_back({{"when", reader[rule.text]}, {"node", rule.holds.node}});
-    for (std::uint32_t i = 0; i < programs.size(); ++i) {
-        const pack::Program program = reader.all<pack::Program>()[i];
-        Json entry{{"name", reader[program.name]},
-                   {"stages", Json::array()},
-                   {"effects", Json::array()},
-                   {"variants", programs[i]->variants},
-                   {"legal", program.legal.node}};
-        for (const pack::StageText stage : reader[program.stages])
-            entry["stages"].push_back(pack::name_of(stage.stage));
-        for (const Effect& effect : project.effects) {
-            if ((effect.mask() & program.mask()) != 0) entry["effects"].push_back(effect.name);
-        }
-        InterfaceJson(reader, written.descriptions[i]).add_to(entry, program);
-        json["programs"].push_back(std::move(entry));
+    for (const pack::Edition edition : reader.all<pack::Edition>()) {
+        if (edition.is_main()) json["programs"].push_back(edition_json(reader, edition));
     }
     Json& nodes = json["nodes"];
     for (const pack::Node node : reader.all<pack::Node>())
@@ -143,9 +175,9 @@ std::string manifest_json(const Project& project, std::span<const BuiltProgram* 
     return to_text(json);
 }
 
-std::string variant_json(const pack::Reader& reader, const pack::Program& program, std::uint64_t mask) {
+std::string variant_json(const pack::Reader& reader, const pack::Edition& edition, std::uint64_t mask) {
     Json json;
-    InterfaceJson(reader, mask).add_to(json, program);
+    InterfaceJson(reader, mask).add_to(json, edition);
     return to_text(json);
 }
 

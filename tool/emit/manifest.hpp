@@ -1,14 +1,12 @@
 // A pack's reflection as JSON: for all variants, and for one. docs/manifest.md describes both.
 #pragma once
 
-#include "emit/pack_writer.hpp"
 #include "shv/pack_reader.hpp"
 
 namespace shv::tool {
 
-std::string manifest_json(const Project& project, std::span<const BuiltProgram* const> programs,
-                          const WrittenPack& written, const pack::Reader& reader);
+std::string manifest_json(const pack::Reader& reader);
 
-std::string variant_json(const pack::Reader& reader, const pack::Program& program, std::uint64_t mask);
+std::string variant_json(const pack::Reader& reader, const pack::Edition& edition, std::uint64_t mask);
 
 }  // namespace shv::tool

@@ -1,7 +1,9 @@
 #include "emit/outputs.hpp"
 
+#include "diagnostics/diagnostic.hpp"
 #include "emit/headers.hpp"
 #include "emit/manifest.hpp"
+#include "support/text.hpp"
 
 namespace shv::tool {
 namespace {
@@ -19,22 +21,18 @@ std::string escaped_for_make(const fs::path& path) {
 
 }  // namespace
 
-Outputs make_outputs(const Project& project, std::span<const BuiltProgram* const> programs, Workers& workers) {
-    WrittenPack written = write_pack(project, programs);
-    pack::Reader reader;
-    if (const std::string error = reader.open(std::as_bytes(std::span(written.bytes))); !error.empty()) {
-        throw Fatal(whole_file(project.file.string()), "internal error: " + error);
-    }
-    Outputs outputs{{project.name + ".shvpack", {}, {}},
-                    {project.name + ".json", {}, R"("generator": "shadervariants")"},
-                    {project.name + ".hpp", {}, generated_mark},
-                    {project.name + ".h", {}, generated_mark},
-                    {project.name + ".shvpack.cpp", {}, generated_mark}};
+Outputs make_outputs(const Pack& pack, Workers& workers) {
+    const pack::Reader& reader = pack.reader();
+    const std::string name(reader[reader.header().name]);
+    Outputs outputs{{name + ".shvpack", pack.bytes(), {}},
+                    {name + ".json", {}, json_mark},
+                    {name + ".hpp", {}, generated_mark},
+                    {name + ".h", {}, generated_mark},
+                    {name + ".shvpack.cpp", {}, generated_mark}};
     const std::array<std::function<std::string()>, 4> writers{
-        [&] { return manifest_json(project, programs, written, reader); }, [&] { return cpp_header(reader); },
-        [&] { return c_header(reader); }, [&] { return embedding_source(reader, written.bytes); }};
+        [&] { return manifest_json(reader); }, [&] { return cpp_header(reader); }, [&] { return c_header(reader); },
+        [&] { return embedding_source(reader, pack.bytes()); }};
     workers.for_each(writers.size(), [&](std::size_t i) { outputs[i + 1].bytes = writers[i](); });
-    outputs[0].bytes = std::move(written.bytes);
     return outputs;
 }
 

@@ -4,7 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "emit/built_program.hpp"
+#include "emit/pack_builder.hpp"
+#include "support/files.hpp"
 #include "support/workers.hpp"
 
 namespace shv::tool {
@@ -17,10 +18,12 @@ struct OutputFile {
     std::string_view mark;
 };
 
+constexpr std::string_view json_mark = R"("generator": "shadervariants")";
+
 /// The pack comes first.
 using Outputs = std::vector<OutputFile>;
 
-Outputs make_outputs(const Project& project, std::span<const BuiltProgram* const> programs, Workers& workers);
+Outputs make_outputs(const Pack& pack, Workers& workers);
 
 /// A Makefile rule that makes `target` depend on `inputs`, as Make and Ninja read it.
 std::string depfile(const fs::path& target, std::span<const fs::path> inputs);

@@ -1,19 +1,23 @@
+// Each edition is first written as a pack of its own, which frees all that it was made from. The project's pack is
+// merged from those, and from what a rebuild keeps of the last one.
 #pragma once
 
-#include <span>
-#include <string>
-#include <unordered_map>
-
 #include "emit/built_program.hpp"
+#include "emit/pack_builder.hpp"
 
 namespace shv::tool {
 
-struct WrittenPack {
-    std::string bytes;
-    /// For each program, its descriptions by the `When` that they have in the pack.
-    std::vector<std::unordered_map<std::uint32_t, std::string_view>> descriptions;
+/// A pack with the project's name, effects and rules, and no programs.
+Pack write_project(const std::string& name, const EffectSpace& space);
+
+Pack write_edition(const BuiltProgram& built);
+
+struct PackedEdition {
+    Pack pack;
+    pack::Edition edition;
 };
 
-WrittenPack write_pack(const Project& project, std::span<const BuiltProgram* const> programs);
+/// The editions come in the order that they are to have.
+Pack merge_packs(const Pack& project, std::span<const PackedEdition> editions);
 
 }  // namespace shv::tool

@@ -1,16 +1,13 @@
 #include "emit/publish.hpp"
 
-#include <cerrno>
-#include <cstdio>
-#include <set>
-
 #ifndef _WIN32
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
 #endif
 
-#include "emit/glsl_files.hpp"
+#include "diagnostics/diagnostic.hpp"
+#include "support/text.hpp"
 
 namespace shv::tool {
 namespace {
@@ -51,27 +48,13 @@ bool is_up_to_date(const fs::path& path, const OutputFile& output) {
 }
 
 void write_temporary(const fs::path& path, std::string_view bytes) {
-    std::FILE* file = std::fopen(temporary_for(path).string().c_str(), "wb");
-    const bool written = file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size();
-    const int write_error = errno;
-    if (file == nullptr || std::fclose(file) != 0 || !written) {
-        throw fs::filesystem_error("write", path,
-                                   std::error_code(written ? errno : write_error, std::generic_category()));
-    }
-}
-
-void remove_stale(const fs::path& folder, const fs::path& glsl_folder, const Outputs& outputs) {
-    std::set<fs::path> current;
-    for (const OutputFile& output : outputs) current.insert(folder / output.path);
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder / glsl_folder)) {
-        const fs::path& file = entry.path();
-        if (is_glsl_output(file) && !current.contains(file)) fs::remove(file);
-    }
+    if (const std::error_code error = write_file(temporary_for(path), bytes))
+        throw fs::filesystem_error("write", path, error);
 }
 
 }  // namespace
 
-void publish(const fs::path& folder, const Outputs& outputs, const fs::path& glsl_folder) try {
+void publish(const fs::path& folder, const Outputs& outputs) try {
     fs::create_directories(folder);
     const FolderLock lock(folder);
     std::vector<fs::path> changed;
@@ -88,7 +71,6 @@ void publish(const fs::path& folder, const Outputs& outputs, const fs::path& gls
         for (const fs::path& path : changed) fs::remove(temporary_for(path), ignored);
         throw;
     }
-    if (!glsl_folder.empty()) remove_stale(folder, glsl_folder, outputs);
 } catch (const fs::filesystem_error& error) {
     throw Fatal(whole_file(error.path1().string()), concat("cannot write here: ", error.code().message()));
 }

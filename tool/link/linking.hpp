@@ -25,6 +25,7 @@ enum class LinkRule : std::uint8_t {
     member_precision,
     sampler_units,
     limits,
+    own_numbers,
     count,
 };
 

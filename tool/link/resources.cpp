@@ -15,54 +15,29 @@ struct Share {
     std::uint32_t token;
 };
 
-/// Where the shares add up to more than `limit`. Sums whose outcome is settled are merged, which keeps them few.
-Cond exceeds(std::vector<Share> shares, std::int64_t limit, Cond within) {
-    std::int64_t to_come = 0;
-    for (const Share& share : shares) to_come += share.amount;
-    std::ranges::stable_sort(shares, std::greater(),
-                             [](const Share& s) { return std::pair(s.when == Cond::always(), s.amount); });
-    Cond over;
-    Fact<std::int64_t> sums(to_come > limit ? within : Cond::never(), 0);
-    for (const Share& share : shares) {
-        if (sums.empty()) break;
-        to_come -= share.amount;
-        sums.update(share.when, [&](std::int64_t sum) { return sum + share.amount; });
-        Fact<std::int64_t> open;
-        for (const auto& [when, sum] : sums) {
-            if (sum > limit) {
-                over |= when;
-            } else if (sum + to_come > limit) {
-                open.add(when, sum);
-            }
-        }
-        sums = std::move(open);
-    }
-    return over;
-}
-
 /// Shares with the same condition as one.
-std::vector<Share> merged(const std::vector<Share>& shares) {
-    std::vector<Share> result;
+Shares merged(const std::vector<Share>& shares) {
+    Shares result;
     std::map<Cond, std::size_t> positions;
     for (const Share& share : shares) {
         const auto [known, is_new] = positions.try_emplace(share.when, result.size());
-        if (is_new) result.push_back({share.when, 0, share.stage, share.token});
-        result[known->second].amount += share.amount;
+        if (is_new) result.push_back({share.when, 0});
+        result[known->second].value += share.amount;
     }
     return result;
 }
 
-std::string sum_formula(const std::vector<Share>& shares, std::int64_t limit, Cond within, const EffectSpace& space) {
+std::string sum_formula(const Shares& shares, std::int64_t limit, Cond within, const EffectSpace& space) {
     std::vector<std::string> terms;
     const auto term = [&](Cond cond) {
         const std::string text = describe(cond, space).text;
         return is_identifier(text) ? text : concat("(", text, ")");
     };
-    for (const Share& share : shares) {
-        if (share.when == Cond::always()) {
-            limit -= share.amount;
+    for (const auto& [when, amount] : shares) {
+        if (when == Cond::always()) {
+            limit -= amount;
         } else {
-            terms.push_back(concat(share.amount == 1 ? "" : concat(share.amount, " * "), term(share.when)));
+            terms.push_back(concat(amount == 1 ? "" : concat(amount, " * "), term(when)));
         }
     }
     return concat(within == Cond::always() ? "" : term(within) + " && ", join(terms, " + "), " > ", limit);
@@ -113,25 +88,42 @@ public:
         }
     }
 
+    std::vector<Usage> usages;
+
 private:
+    void note(std::string what, Resource resource, Stage stage, std::int64_t scale, Shares shares) {
+        const std::int64_t limit = limit_of(resource).value_or(guaranteed(resource, versions_.front().value, stage));
+        usages.push_back({std::move(what), std::min(limit, std::int64_t{1} << 29) * scale,
+                          limit_of(resource).has_value(), std::move(shares)});
+    }
+
     [[nodiscard]] const std::optional<std::int64_t>& limit_of(Resource resource) const {
-        return linking_.space.project().limits[static_cast<std::size_t>(resource)];
+        return linking_.space.settings().limits[static_cast<std::size_t>(resource)];
     }
 
     void check_block_size(std::size_t index, const Variable& block, Cond live) {
         const BlockLayout layout(*block.layout, linking_.numbers);
         const std::int64_t limit = limit_of(Resource::block_size).value_or(guaranteed(Resource::block_size, {}, {}));
-        const Cond over =
-            layout.members(*block.type->aggregate, block.layout->order, live).extent.where([&](const Extent& extent) {
-                return extent.size.known() && extent.size.number > limit;
+        const Fact<std::int64_t> sizes =
+            layout.members(*block.type->aggregate, block.layout->order, live).extent.map([](const Extent& extent) {
+                return extent.size.known() ? extent.size.number : 0;
             });
+        const Cond over = sizes.where([&](std::int64_t size) { return size > limit; });
+        if (const std::string what = concat("bytes in block ", block.link_name());
+            std::ranges::count(usages, what, &Usage::what) == 0)
+            note(what, Resource::block_size, {}, 1, {sizes.begin(), sizes.end()});
         report(Resource::block_size, {over, 0, index, block.token}, limit, concat("block ", block.link_name()),
                versions_.front().value);
     }
 
     void check(Resource resource, const std::vector<Share>& list, Stage stage, const std::string& user) {
         const std::int64_t scale = resource == Resource::varyings || resource == Resource::uniforms ? 4 : 1;
-        const std::vector<Share> shares = merged(list);
+        const Shares shares = merged(list);
+        if (!shares.empty()) {
+            constexpr std::array<std::string_view, resource_names.size()> counted{
+                "samplers", "samplers", "input components", "attributes", "uniform components", "uniform blocks"};
+            note(concat(counted[static_cast<std::size_t>(resource)], " in ", user), resource, stage, scale, shares);
+        }
         for (const auto& [when, version] : versions_) {
             const std::int64_t limit =
                 std::min(limit_of(resource).value_or(guaranteed(resource, version, stage)), std::int64_t{1} << 40);
@@ -141,7 +133,7 @@ private:
                 std::find_if(list.rbegin(), list.rend(), [&](const Share& share) { return share.when.meets(over); });
             Fault* fault = report(resource, {over, 0, last->stage, last->token}, limit, user, version);
             const bool masks_only =
-                std::ranges::all_of(shares, [](const Share& s) { return on_some_driver(s.when) == s.when; });
+                std::ranges::all_of(shares, [](const auto& s) { return on_some_driver(s.when) == s.when; });
             if (fault != nullptr && fault->when == over && masks_only && on_some_driver(when) == when) {
                 fault->formula = [shares, most = limit * scale, within = when, &space = linking_.space] {
                     return sum_formula(shares, most, within, space);
@@ -174,6 +166,31 @@ private:
 
 }  // namespace
 
+// Sums whose outcome is settled are merged, which keeps them few.
+Cond exceeds(Shares shares, std::int64_t limit, Cond within) {
+    std::int64_t to_come = 0;
+    for (const auto& share : shares) to_come += share.value;
+    std::ranges::stable_sort(shares, std::greater(),
+                             [](const auto& s) { return std::pair(s.when == Cond::always(), s.value); });
+    Cond over;
+    Fact<std::int64_t> sums(to_come > limit ? within : Cond::never(), 0);
+    for (const auto& share : shares) {
+        if (sums.empty()) break;
+        to_come -= share.value;
+        sums.update(share.when, [&](std::int64_t sum) { return sum + share.value; });
+        Fact<std::int64_t> open;
+        for (const auto& [when, sum] : sums) {
+            if (sum > limit) {
+                over |= when;
+            } else if (sum + to_come > limit) {
+                open.add(when, sum);
+            }
+        }
+        sums = std::move(open);
+    }
+    return over;
+}
+
 std::int64_t guaranteed(Resource resource, Version version, Stage stage) {
     const bool early = !version.at_least(130, 300);
     const bool is_fragment = stage == Stage::fragment;
@@ -195,10 +212,11 @@ std::int64_t guaranteed(Resource resource, Version version, Stage stage) {
     return 0;
 }
 
-void check_resources(const Linking& linking) {
+std::vector<Usage> check_resources(const Linking& linking) {
     Counter counter(linking);
     for (std::size_t stage = 0; stage < linking.stages.size(); ++stage) counter.count_stage(stage);
     counter.count_program();
+    return std::move(counter.usages);
 }
 
 }  // namespace shv::tool

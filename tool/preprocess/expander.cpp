@@ -125,15 +125,39 @@ void Expander::expand_defined(const Token& keyword, Input& input, Tokens& output
         }
         length = *at + 1;
     }
-    const MacroTable::Definitions* definitions = macros_.find(operand->name);
-    if (definitions == nullptr) text_.unknown_tests.push_back(*operand);
-    const Cond defined = definitions == nullptr ? Cond::never() : definitions->where(std::identity());
-    for (const auto& [when, yes] : truth(keyword.when, defined))
+    for (const auto& [when, yes] : truth(keyword.when, is_defined(only_in(*operand, keyword.when))))
         output.push_back({yes ? one_ : zero_, when, keyword.origin});
     consume(input, length, keyword.when);
 }
 
+Cond Expander::is_defined(const Token& name) {
+    const MacroTable::Definitions* definitions = macros_.find(name.name);
+    if (definitions == nullptr) {
+        text_.unknown_tests.push_back(name);
+        return Cond::never();
+    }
+    for (const auto& [when, macro] : *definitions) {
+        if (macro != nullptr && macro->branch_effect != nullptr) refuse_test(name, when & name.when, *macro);
+    }
+    return definitions->where(std::identity());
+}
+
+void Expander::refuse_test(const Token& name, Cond when, const Macro& macro) {
+    const Effect* effect = macro.branch_effect;
+    fault(name, when,
+          effect == nullptr
+              ? concat("'", name.name->text, "' is known only at run time, so #if cannot test it")
+              : concat("effect ", effect->name, " has mode \"", pack::name_of(effect->mode),
+                       "\", so #if and #ifdef cannot test it; write 'if (", name.name->text, ")' instead"));
+}
+
 void Expander::expand_name(const Token& name, const Macro& macro, Input& input, Tokens& output) {
+    if (input.is_condition && (macro.branch_effect != nullptr || macro.runtime)) {
+        refuse_test(name, name.when, macro);
+        return output.push_back({one_, name.when, name.origin});
+    }
+    if (macro.runtime && std::ranges::count(text_.runtime_defines, macro.name, &RuntimeDefine::name) == 0)
+        text_.runtime_defines.push_back(*macro.runtime);
     if (name.is("__LINE__") || name.is("__FILE__")) {
         const std::int64_t value = name.is("__LINE__") ? line_at_(text_.origins.use_site(name.origin)) : 0;
         output.push_back(name);
@@ -270,6 +294,10 @@ Expander::Tokens Expander::substitute(const Token& name, const Macro& macro, con
 
 void Expander::paste(Tokens& tokens, std::size_t right) {
     Token& left = tokens[right - 1];
+    for (const Token* operand : {&left, &tokens[right]}) {
+        if (const Name* define = text_.runtime_define_of(*operand))
+            fault(*operand, left.when, concat("'", define->text, "' is known only at run time, so ## cannot paste it"));
+    }
     const std::string joined = concat(left.name->text, tokens[right].name->text);
     spend(joined.size());
     const std::vector<Lexeme> lexemes = lex_inline(joined, names_);

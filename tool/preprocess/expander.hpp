@@ -34,6 +34,9 @@ public:
     /// Expands all of `input` onto the end of `output`.
     void expand(Input& input, std::vector<Token>& output);
 
+    /// Where a name that a conditional asks about is a macro.
+    Cond is_defined(const Token& name);
+
     /// Charges work against the limit on tokens.
     void spend(std::size_t tokens);
 
@@ -58,6 +61,7 @@ private:
     Tokens substitute(const Token& name, const Macro& macro, const Call& call, bool is_condition);
     void paste(Tokens& tokens, std::size_t right);
     const Name* stringify(const Tokens& argument);
+    void refuse_test(const Token& name, Cond when, const Macro& macro);
     void fault(const Token& at, Cond when, std::string message);
 
     [[nodiscard]] bool is_hidden(std::uint32_t set, const Name* macro) const;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "condition/queries.hpp"
+#include "preprocess/branch_effects.hpp"
+
 namespace shv::tool {
 namespace {
 
@@ -56,35 +59,56 @@ std::optional<std::string> parse_macro(std::span<const Lexeme> line, Names& name
     return {};
 }
 
-std::vector<Macro> project_macros(const Project& project, Names& names) {
-    std::vector<Macro> macros;
-    for (const Define& define : project.defines) {
-        const std::vector<Lexeme> line = lex_inline(concat(define.name, ' ', define.text), names);
-        if (auto error = parse_macro(line, names, macros.emplace_back())) throw Fatal(define.place, *error);
+MacroTable::MacroTable(EffectSpace& space, Names& names, std::span<const Define> defines, EditionKind kind)
+    : space_(space), names_(names), is_uber_(kind.is_uber) {
+    for (const Define& define : defines) {
+        const std::string text = define.most && kind.at_maximum ? std::to_string(*define.most) : *define.text;
+        Macro& macro = macros_.emplace_back();
+        if (auto error = parse_macro(lex_inline(concat(define.name, ' ', text), names), names, macro))
+            throw Fatal(define.place, *error);
+        if (define.most) macro.runtime = {macro.name, *integer_literal(*define.text), *define.most};
+        entries_[macro.name] = {{Cond::always(), &macro}, nullptr, nullptr, true};
     }
-    return macros;
-}
-
-MacroTable::MacroTable(EffectSpace& space, Names& names, std::span<const Macro> fixed) : space_(space), names_(names) {
-    for (const Macro& macro : fixed) entries_[macro.name] = {{Cond::always(), &macro}, nullptr, true};
-    for (const Effect& effect : space.project().effects) {
+    for (const Effect& effect : space.settings().effects) {
         for (const std::string& macro : effect.macros) entries_[names.intern(macro)].effect = &effect;
     }
+    for (const Derived& derived : space.settings().derived) entries_[names.intern(derived.name)].derived = &derived;
 }
 
 const MacroTable::Definitions* MacroTable::find_slowly(const Name* name) {
     Entry& entry = entries_[name];
-    if (const Effect* effect = std::exchange(entry.effect, nullptr)) {
-        effects_read_ |= effect->mask();
-        entry.stored = true;
-        entry.definitions = space_.index_of(*effect).map([&](std::size_t index) {
-            return effect->values[index] ? constant(name, *effect->values[index]) : nullptr;
-        });
-        entry.definitions.add(!entry.definitions.domain(), nullptr);
+    // A driver's macro is not stored, since a later #version changes it.
+    entry.stored = entry.derived != nullptr || entry.effect != nullptr;
+    if (entry.derived != nullptr) {
+        const Cond when = space_.holds(*entry.derived);
+        effects_read_ |= mask_of(support(when));
+        entry.definitions = {when, constant(name, "1")};
     } else {
-        entry.definitions = driver_definitions(name);  // not stored, since a later #version changes it
+        entry.definitions = entry.stored ? effect_definitions(name, *entry.effect) : driver_definitions(name);
     }
+    if (entry.stored) entry.definitions.add(!entry.definitions.domain(), nullptr);
     return &entry.definitions;
+}
+
+MacroTable::Definitions MacroTable::effect_definitions(const Name* name, const Effect& effect) {
+    effects_read_ |= effect.mask();
+    std::map<std::string, const Macro*> made;  // equal texts must not fork a use
+    const auto macro_for = [&](const std::string& text) {
+        if (const auto known = made.find(text); known != made.end()) return known->second;
+        Macro* macro = constant(name, text);
+        if (effect.mode != Mode::define) macro->branch_effect = &effect;
+        return made[text] = macro;
+    };
+    if (effect.mode == Mode::dynamic || (effect.mode == Mode::constant && is_uber_)) {
+        const std::string_view mask =
+            effect.mode == Mode::dynamic ? std::string_view(space_.settings().dynamic_mask) : "";
+        return version().map([&](Version v) { return macro_for(dynamic_text(effect, name->text, mask, v)); });
+    }
+    return space_.index_of(effect).map([&](std::size_t index) {
+        if (effect.mode == Mode::constant) return macro_for(constant_text(effect, name->text, index));
+        const std::optional<std::string> text = effect.text_of(name->text, index);
+        return text ? macro_for(*text) : nullptr;
+    });
 }
 
 MacroTable::Definitions MacroTable::driver_definitions(const Name* name) {
@@ -118,7 +142,7 @@ Fact<Version> MacroTable::version() {
     return version;
 }
 
-const Macro* MacroTable::constant(const Name* name, std::string_view text) {
+Macro* MacroTable::constant(const Name* name, std::string_view text) {
     Macro& macro = macros_.emplace_back();
     macro.name = name;
     macro.body = lex_inline(text, names_);

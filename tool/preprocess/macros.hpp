@@ -11,6 +11,13 @@
 
 namespace shv::tool {
 
+/// Which of a program's texts is being made.
+struct EditionKind {
+    const Target* target = nullptr;
+    bool is_uber = false;
+    bool at_maximum = false;
+};
+
 struct Macro {
     const Name* name = nullptr;
     bool takes_arguments = false;
@@ -19,6 +26,9 @@ struct Macro {
     std::vector<const Name*> parameters;
     std::vector<Lexeme> body;
     std::optional<Origin> origin;
+    /// Set for the two kinds of macro that conditionals cannot test.
+    const Effect* branch_effect = nullptr;
+    std::optional<RuntimeDefine> runtime;
 
     /// The parameter's position, or -1.
     [[nodiscard]] int parameter(const Name* candidate) const;
@@ -28,21 +38,19 @@ struct Macro {
 /// Reads what follows `#define` into `macro`. Returns what is wrong with it, or nothing.
 std::optional<std::string> parse_macro(std::span<const Lexeme> line, Names& names, Macro& macro);
 
-/// The project's `[defines]`, parsed once for all programs. Throws Fatal.
-std::vector<Macro> project_macros(const Project& project, Names& names);
-
 /// What each name is defined as, per variant; null where it is undefined.
 class MacroTable {
 public:
     using Definitions = Fact<const Macro*>;
 
-    MacroTable(EffectSpace& space, Names& names, std::span<const Macro> fixed);
+    /// Throws Fatal at a malformed define.
+    MacroTable(EffectSpace& space, Names& names, std::span<const Define> defines, EditionKind kind);
 
     /// Null for a name that is a macro in no variant.
     const Definitions* find(const Name* name) {
         const Entry* entry = entries_.find(name);
         if (entry == nullptr && !(name->text.size() > 3 && is_reserved(name->text))) return nullptr;
-        return entry != nullptr && entry->effect == nullptr && entry->stored ? &entry->definitions : find_slowly(name);
+        return entry != nullptr && entry->stored ? &entry->definitions : find_slowly(name);
     }
 
     void define(Macro macro, Cond when);
@@ -62,16 +70,19 @@ private:
     struct Entry {
         Definitions definitions;
         const Effect* effect = nullptr;  // not read yet: its bits join the diagram order on first use
+        const Derived* derived = nullptr;
         bool stored = false;
     };
 
     const Definitions* find_slowly(const Name* name);
     Definitions driver_definitions(const Name* name);
     Definitions& stored(const Name* name);
-    const Macro* constant(const Name* name, std::string_view text);
+    Definitions effect_definitions(const Name* name, const Effect& effect);
+    Macro* constant(const Name* name, std::string_view text);
 
     EffectSpace& space_;
     Names& names_;
+    bool is_uber_;
     ByName<Entry> entries_;
     std::deque<Macro> macros_;
     Fact<Version> version_{Cond::always(), {}};

@@ -4,7 +4,11 @@
 
 namespace shv::tool {
 
-std::uint32_t Origins::enter_root(Inclusion file) { return enter_include(std::move(file), {}); }
+std::uint32_t Origins::enter_root(Inclusion file) {
+    const std::uint32_t context = enter_include(std::move(file), {});
+    contexts_.back().is_root = true;
+    return context;
+}
 
 std::uint32_t Origins::enter_include(Inclusion file, Origin directive) {
     contexts_.push_back({&inclusions_.emplace_back(std::move(file)), nullptr, directive});
@@ -41,7 +45,7 @@ Diagnostic Origins::error(const Token& token, std::string message) const {
         width = context.macro->text.size();
     }
     Diagnostic diagnostic = error_at(place(origin, width), std::move(message));
-    while (origin.context != 0 && notes.size() < most_notes) {
+    while (!contexts_[origin.context].is_root && notes.size() < most_notes) {
         origin = contexts_[origin.context].from;
         notes.push_back({place(origin, 1), "included from here"});
         notes.back().place.source_line.clear();

@@ -44,7 +44,7 @@ public:
         Location location;
     };
 
-    /// Opens a context for a stage's own file, for an included file, and for one use of a macro.
+    /// Opens a context for a stage's own file or prelude, for an included file, and for one use of a macro.
     std::uint32_t enter_root(Inclusion file);
     std::uint32_t enter_include(Inclusion file, Origin directive);
     /// `definition` is null for a macro that no shader file defines.
@@ -55,6 +55,11 @@ public:
     [[nodiscard]] const Inclusion& file_of(Origin origin) const { return *contexts_[origin.context].file; }
     [[nodiscard]] unsigned line_of(Origin origin) const { return file_of(origin).file->line_of(origin.offset); }
 
+    /// The macro from the project file that a token comes straight out of, or null.
+    [[nodiscard]] const Name* project_macro_of(Origin origin) const {
+        return contexts_[origin.context].file == nullptr ? contexts_[origin.context].macro : nullptr;
+    }
+
     /// An error at a token, with notes for the macros and includes that led there.
     [[nodiscard]] Diagnostic error(const Token& token, std::string message) const;
     [[nodiscard]] Place place(const Token& token) const { return error(token, {}).place; }
@@ -64,6 +69,7 @@ private:
         const Inclusion* file;  // null for a macro from the project file
         const Name* macro;
         Origin from;
+        bool is_root = false;
     };
 
     [[nodiscard]] Place place(Origin origin, std::size_t width) const;

@@ -5,6 +5,7 @@
 
 #include "condition/arithmetic.hpp"
 #include "condition/queries.hpp"
+#include "preprocess/branch_effects.hpp"
 #include "preprocess/expander.hpp"
 
 namespace shv::tool {
@@ -18,14 +19,30 @@ std::string spell(Line line) {
     return text;
 }
 
+std::size_t line_length(Line lines) {
+    std::size_t length = 2;
+    while (length < lines.size() && lines[length].name->kind != TokenKind::line_start) ++length;
+    return length;
+}
+
+/// Legacy extensions whose features every later version has, and whose names it may not know.
+bool is_in_every_modern_version(std::string_view extension) {
+    constexpr std::array names{"GL_OES_standard_derivatives", "GL_OES_texture_3D",      "GL_EXT_shader_texture_lod",
+                               "GL_ARB_shader_texture_lod",   "GL_EXT_frag_depth",      "GL_EXT_draw_buffers",
+                               "GL_ARB_draw_buffers",         "GL_EXT_shadow_samplers", "GL_EXT_texture_array"};
+    return std::ranges::count(names, extension) != 0;
+}
+
 class Preprocessor {
 public:
     Preprocessor(const StageFile& file, const PreprocessInputs& inputs)
         : inputs_(inputs),
-          names_(inputs.sources.names()),
-          macros_(inputs.space, names_, inputs.defines),
+          names_(inputs.files.sources.names()),
+          heading_(inputs.space.settings().heading(file.stage, inputs.kind.target)),
+          macros_(inputs.space, names_, heading_.defines, inputs.kind),
           expander_(macros_, names_, text_, [this](Origin at) { return line_number(at); }) {
         text_.stage = file.stage;
+        text_.at_maximum = inputs.kind.at_maximum;
         const std::uint32_t context = text_.origins.enter_root(file.root);
         text_.end = {names_.intern(" ", TokenKind::stray), Cond::always(), {context, 0}};
         for (const Line part : file.parts) {
@@ -38,7 +55,8 @@ public:
 
     StageText run(const StageFile& file) && {
         try {
-            for (const Line part : file.parts) read(part, text_.end.origin.context);
+            if (const Target* target = inputs_.kind.target) set_version(target->version, target->name);
+            read_stage(file.parts);
             finish();
         } catch (const LimitExceeded& limit) {
             throw Fatal(text_.origins.error(current_, limit.what()));
@@ -81,13 +99,35 @@ private:
 
     Line take_line() {
         Line& rest = file_.rest;
-        std::size_t length = 2;
-        while (length < rest.size() && rest[length].name->kind != TokenKind::line_start) ++length;
+        const std::size_t length = line_length(rest);
         const Line line = rest.first(length);
         rest = rest.subspan(length);
         current_ = token(line[1]);
         expander_.spend(when_.possible() ? length : 1);
         return line;
+    }
+
+    /// A #version at the top of the shader goes ahead of the preludes, which may depend on it.
+    void read_stage(std::vector<Line> parts) {
+        const std::uint32_t context = text_.end.origin.context;
+        const auto first = std::ranges::find_if_not(parts, &Line::empty);
+        if (first != parts.end() && first->size() > 2 && (*first)[1].name->is("#") && (*first)[2].name->is("version")) {
+            const Line line = first->first(line_length(*first));
+            *first = first->subspan(line.size());
+            read(line, context);
+        }
+        for (const Prelude& prelude : heading_.preludes) read_file(open_prelude(prelude, inputs_.files), {});
+        for (const Line part : parts) read(part, context);
+    }
+
+    void read_file(Origins::Inclusion inclusion, std::optional<Origin> directive) {
+        const SourceFile& file = *inclusion.file;
+        const std::uint32_t context = directive ? text_.origins.enter_include(std::move(inclusion), *directive)
+                                                : text_.origins.enter_root(std::move(inclusion));
+        constexpr std::size_t cost_of_a_file = 50;
+        expander_.spend(cost_of_a_file);
+        check_comments(file, context);
+        read(file.lexed().lexemes, context);
     }
 
     void read(Line lexemes, std::uint32_t context) {
@@ -115,7 +155,7 @@ private:
     // Code
 
     void code(Line line) {
-        if (!has_code_.possible() && !has_version_.possible() && inputs_.on_version) inputs_.on_version({});
+        if (!has_code_.possible() && versions_.empty() && inputs_.on_version) inputs_.on_version({});
         has_code_ |= when_;
         // Most lines have no macro, and skip the expander.
         for (; !line.empty() && macros_.find(line[0].name) == nullptr; line = line.subspan(1)) emit(token(line[0]));
@@ -127,15 +167,13 @@ private:
     }
 
     void emit(const Token& token) {
-        if (token.kind() == TokenKind::line_start) {
-            text_.lines.push_back({static_cast<std::uint32_t>(text_.tokens.size()), token.when, token.origin});
-        } else if (token.kind() == TokenKind::stray || token.name->text[0] == '#') {
+        if (token.kind() == TokenKind::stray || token.name->text.starts_with('#')) {
             const auto first = static_cast<unsigned char>(token.name->text[0]);
             fault(token, token.when,
                   first > '~' || first < ' ' ? "only printable ASCII characters are allowed outside comments"
                                              : concat("unexpected '", token.name->text, "'"));
         } else {
-            text_.tokens.push_back(token);
+            text_.add(token);
         }
     }
 
@@ -216,13 +254,7 @@ private:
         return false;
     }
 
-    Cond defined(Line rest) {
-        if (!is_one_name(rest)) return Cond::never();
-        const MacroTable::Definitions* definitions = macros_.find(rest[0].name);
-        if (definitions != nullptr) return definitions->where(std::identity());
-        text_.unknown_tests.push_back(token(rest[0]));
-        return Cond::never();
-    }
+    Cond defined(Line rest) { return is_one_name(rest) ? expander_.is_defined(token(rest[0])) : Cond::never(); }
 
     Fact<Number> integer(const std::vector<Token>& tokens) {
         std::vector<Term> terms;
@@ -289,24 +321,30 @@ private:
     }
 
     void version(Line rest) {
-        const std::optional<Version> stated = parse_version(rest);
-        if (!stated)
-            return fault(
-                concat("'", spell(rest), "' is not a GLSL version; examples are 120, 330 core, 100 and 300 es"));
+        const std::optional<Version> stated = parse_version(spell(rest));
+        if (!stated) return fault(not_a_version(spell(rest)));
         const Cond masks = on_some_driver(when_);
         if (masks != when_) return fault(current_, masks, "#version cannot depend on a macro that the driver defines");
         fault(current_, when_ & has_version_, "this stage already has a #version");
         fault(current_, (when_ & has_code_) - has_version_, "#version must come before all code");
-        if (inputs_.on_version) inputs_.on_version(*stated);
-        macros_.set_version(*stated, when_);
-        versions_.push_back(passed_on("version", rest));
         has_version_ |= when_;
+        text_.written_version.set(when_, *stated);
+        if (inputs_.kind.target == nullptr) set_version(*stated, spell(rest));
+    }
+
+    void set_version(Version version, std::string_view words) {
+        if (inputs_.on_version) inputs_.on_version(version);
+        macros_.set_version(version, when_);
+        const Origin origin = inputs_.kind.target != nullptr ? Origin{text_.end.origin.context, 0} : current_.origin;
+        versions_.push_back({names_.intern(concat("#version ", words), TokenKind::directive), when_, origin});
     }
 
     void extension(Line rest) {
         if (rest.size() != 3 || !rest[0].name->is_identifier() || !rest[1].name->is(":")) {
             return fault("expected '#extension NAME : BEHAVIOUR'");
         }
+        const Target* target = inputs_.kind.target;
+        if (target != nullptr && !target->version.is_legacy() && is_in_every_modern_version(rest[0].name->text)) return;
         text_.extensions.push_back({0, rest[0].name, rest[2].name});
         extensions_.push_back(passed_on("extension", rest));
     }
@@ -364,10 +402,8 @@ private:
     void enter(std::string_view written, bool quoted, Cond when) {
         std::optional<Origins::Inclusion> found =
             find_include(written_path(written), quoted, text_.origins.file_of(current_.origin).location,
-                         inputs_.space.project().include_dirs, inputs_.sources);
-        if (!found) {
-            return fault(current_, when, concat("cannot find '", written, "' beside this file or in include_dirs"));
-        }
+                         inputs_.space.settings().include_dirs, inputs_.files);
+        if (!found) return fault(current_, when, not_found(written));
         const SourceFile& file = *found->file;
         when -= read_once_[&file] | endless_;
         if (!when.possible()) return;
@@ -380,13 +416,23 @@ private:
         }
         const Token directive = current_;
         const Cond outer = std::exchange(when_, when);
-        const std::uint32_t context = text_.origins.enter_include(std::move(*found), directive.origin);
-        constexpr std::size_t cost_of_an_include = 50;
-        expander_.spend(cost_of_an_include);
-        check_comments(file, context);
-        read(file.lexed().lexemes, context);
+        if (is_in_library(found->location)) state_float_precision();
+        read_file(std::move(*found), directive.origin);
         when_ = outer;
         current_ = directive;
+    }
+
+    /// The library may be included ahead of the shader's own precision statement, which still applies to what follows
+    /// it.
+    void state_float_precision() {
+        Cond lacking =
+            when_ & macros_.version().where([&](Version v) { return v.es && text_.stage == Stage::fragment; });
+        for (std::size_t at = 2; at < text_.tokens.size() && lacking.possible(); ++at) {
+            if (text_.tokens[at].is("float") && text_.tokens[at - 2].is("precision")) lacking -= text_.tokens[at].when;
+        }
+        const Cond outer = std::exchange(when_, lacking);
+        if (lacking.possible()) read_file({inputs_.files.sources.adopt("precision highp float;"), {}}, {});
+        when_ = outer;
     }
 
     void finish() {
@@ -397,12 +443,16 @@ private:
         for (LineStart& line : text_.lines) line.token += static_cast<std::uint32_t>(versions_.size());
         text_.version = macros_.version();
         text_.effects_read = macros_.effects_read();
+        const Settings& settings = inputs_.space.settings();
+        if ((text_.effects_read & ~settings.bits_in(Mode::define)) != 0)
+            declare_effect_bits(text_, inputs_.files.sources);
         std::erase_if(text_.unknown_tests, [&](const Token& t) { return macros_.find(t.name) != nullptr; });
     }
 
     const PreprocessInputs& inputs_;
     Names& names_;
     StageText text_;
+    Heading heading_;
     MacroTable macros_;
     Expander expander_;
     Expander::Input pending_;

@@ -12,8 +12,8 @@ namespace shv::tool {
 
 struct PreprocessInputs {
     EffectSpace& space;
-    Sources& sources;
-    std::span<const Macro> defines;
+    Inputs& files;
+    EditionKind kind;
     /// Told each GLSL version as soon as it is known, so that the compiler can get ready meanwhile.
     std::function<void(Version)> on_version;
 };

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "support/text.hpp"
+#include "support/embedded.hpp"
 
 namespace shv::tool {
 namespace {
@@ -43,14 +43,23 @@ void check_pipeline(const ProgramEntry& program, const std::vector<StageFile>& s
         throw fail(" needs a vertex stage");
 }
 
+const SourceFile* open_named(const Location& location, const Place& named_at, Inputs& files) {
+    const SourceFile* file = files.open(location.path);
+    if (file == nullptr) throw Fatal(named_at, concat("cannot find the file '", location.path.string(), "'"));
+    return file;
+}
+
 }  // namespace
 
-std::vector<StageFile> open_stages(const ProgramEntry& program, Sources& sources) {
+Origins::Inclusion open_prelude(const Prelude& prelude, Inputs& files) {
+    return {prelude.text ? files.sources.adopt(*prelude.text) : open_named(prelude.location, prelude.place, files),
+            prelude.location};
+}
+
+std::vector<StageFile> open_stages(const ProgramEntry& program, Inputs& files) {
     std::vector<StageFile> stages;
     for (const SourceEntry& entry : program.sources) {
-        const SourceFile* file = sources.open(entry.location.path);
-        if (file == nullptr)
-            throw Fatal(entry.place, concat("cannot find the file '", entry.location.path.string(), "'"));
+        const SourceFile* file = open_named(entry.location, entry.place, files);
         if (entry.stage) {
             stages.push_back({*entry.stage, {file, entry.location}, {file->lexed().lexemes}});
         } else {
@@ -63,10 +72,10 @@ std::vector<StageFile> open_stages(const ProgramEntry& program, Sources& sources
 }
 
 std::optional<Origins::Inclusion> find_include(const fs::path& written, bool quoted, const Location& includer,
-                                               std::span<const Location> include_dirs, Sources& sources) {
+                                               std::span<const Location> include_dirs, Inputs& files) {
     const auto look_in = [&](const fs::path& folder, const fs::path& portable) -> std::optional<Origins::Inclusion> {
         fs::path path = folder / written;
-        const SourceFile* file = sources.open(path);
+        const SourceFile* file = files.open(path);
         if (file == nullptr) return {};
         return {{file, {std::move(path), written.is_absolute() ? written.filename() : portable / written}}};
     };
@@ -75,7 +84,20 @@ std::optional<Origins::Inclusion> find_include(const fs::path& written, bool quo
     for (const Location& folder : include_dirs) {
         if (auto found = look_in(folder.path, folder.portable)) return found;
     }
-    return quoted ? std::nullopt : beside();
+    if (auto found = quoted ? std::nullopt : beside()) return found;
+    const std::string name = written.generic_string();
+    const std::string_view built_in = name.starts_with("shv/") ? embedded_text(name) : "";
+    if (built_in.empty()) return {};
+    return {{files.sources.adopt(built_in), {concat('<', name, '>'), concat('<', name, '>')}}};
+}
+
+std::string not_found(std::string_view written) {
+    if (!written.starts_with("shv/")) return concat("cannot find '", written, "' beside this file or in include_dirs");
+    std::vector<std::string_view> names;
+    for (const EmbeddedFile& file : embedded_files()) {
+        if (file.name.starts_with("shv/")) names.push_back(file.name);
+    }
+    return concat("the library has no '", written, "'; it has ", join(names, ", "));
 }
 
 }  // namespace shv::tool

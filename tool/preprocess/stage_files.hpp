@@ -16,10 +16,18 @@ struct StageFile {
 };
 
 /// A program's stages in pipeline order. Throws Fatal if a file is missing or the stages make no program.
-std::vector<StageFile> open_stages(const ProgramEntry& program, Sources& sources);
+std::vector<StageFile> open_stages(const ProgramEntry& program, Inputs& files);
 
-/// Quotes look beside the including file first; angle brackets look there last.
+/// Throws Fatal if its file is missing.
+Origins::Inclusion open_prelude(const Prelude& prelude, Inputs& files);
+
+/// Quotes look beside the including file first; angle brackets look there last. The built-in library comes after both.
 std::optional<Origins::Inclusion> find_include(const fs::path& written, bool quoted, const Location& includer,
-                                               std::span<const Location> include_dirs, Sources& sources);
+                                               std::span<const Location> include_dirs, Inputs& files);
+
+inline bool is_in_library(const Location& file) { return file.portable.generic_string().starts_with("<shv/"); }
+
+/// The message for an include that was not found.
+std::string not_found(std::string_view written);
 
 }  // namespace shv::tool

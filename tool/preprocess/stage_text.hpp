@@ -5,7 +5,7 @@
 
 #include "condition/fact.hpp"
 #include "preprocess/origins.hpp"
-#include "preprocess/version.hpp"
+#include "source/version.hpp"
 
 namespace shv::tool {
 
@@ -22,6 +22,12 @@ struct ExtensionUse {
     const Name* behaviour;
 };
 
+struct RuntimeDefine {
+    const Name* name;
+    std::int64_t usual;
+    std::int64_t most;
+};
+
 /// One stage with includes and macros expanded, for all variants at once. A variant's text is the tokens whose
 /// condition holds. The `#version` lines come first, then the `#extension` lines.
 struct StageText {
@@ -31,12 +37,45 @@ struct StageText {
     std::vector<ExtensionUse> extensions;
     std::vector<LineStart> lines;
     Fact<Version> version;
+    /// What the source says, which a target takes the place of.
+    Fact<Version> written_version{Cond::always(), {}};
+    /// Of attributes or outputs: the shader's own locations, where the target has no way to write them.
+    OwnNumbers lifted_locations;
+    std::vector<RuntimeDefine> runtime_defines;  ///< those that it uses
+    bool at_maximum = false;
     Origins origins;
     Token end;  ///< stands for the end of the file in messages
 
     std::vector<Fault> faults;
     std::uint64_t effects_read = 0;
     std::vector<Token> unknown_tests;  ///< macros that conditionals test and that nothing ever defines
+
+    /// Appends a token or starts a line.
+    void add(const Token& token) {
+        if (token.kind() != TokenKind::line_start) return tokens.push_back(token);
+        lines.push_back({static_cast<std::uint32_t>(tokens.size()), token.when, token.origin});
+    }
+
+    /// The run-time define that a token is the value of, or null.
+    [[nodiscard]] const Name* runtime_define_of(const Token& token) const {
+        const Name* macro = runtime_defines.empty() ? nullptr : origins.project_macro_of(token.origin);
+        return std::ranges::count(runtime_defines, macro, &RuntimeDefine::name) != 0 ? macro : nullptr;
+    }
+
+    /// A token as the driver gets it.
+    [[nodiscard]] std::string_view spelling(const Token& token, std::string& scratch) const {
+        const Name* define = at_maximum ? runtime_define_of(token) : nullptr;
+        return define == nullptr ? token.name->text : scratch = concat(pack::runtime_define_prefix, define->text);
+    }
+
+    /// The location of an attribute or output that stands in the project file or was lifted out of the text.
+    [[nodiscard]] std::optional<std::int64_t> own_location(std::string_view name, const Settings& settings) const {
+        for (const OwnNumbers* numbers :
+             {&lifted_locations, &settings.numbers(stage == Stage::vertex ? Owned::attributes : Owned::outputs)}) {
+            if (const auto found = numbers->find(name); found != numbers->end()) return found->second;
+        }
+        return {};
+    }
 
     [[nodiscard]] const Token& token_at(std::size_t index) const { return index < tokens.size() ? tokens[index] : end; }
     [[nodiscard]] Diagnostic error(std::size_t token, std::string message) const {

@@ -29,7 +29,7 @@ std::vector<std::string> demands(const Cube& cube, const EffectSpace& space, boo
     std::vector<std::string> parts;
     const std::uint64_t on = mask_of(cube.on);
     const std::uint64_t fixed = on | mask_of(cube.off);
-    for (const Effect& effect : space.project().effects) {
+    for (const Effect& effect : space.settings().effects) {
         if ((fixed & effect.mask()) == 0) continue;
         if (effect.is_switch) {
             parts.push_back(concat(cube.on[effect.bit] == negated ? "!" : "", effect.name));
@@ -96,9 +96,9 @@ Description describe_briefly(Cond cond, const EffectSpace& space, std::size_t mo
     return relaxed.complete && (!plain.complete || relaxed.text.size() < plain.text.size()) ? relaxed : plain;
 }
 
-std::string mask_names(std::uint64_t mask, const Project& project) {
+std::string mask_names(std::uint64_t mask, const Settings& settings) {
     std::vector<std::string> names;
-    for (const Effect& effect : project.effects) {
+    for (const Effect& effect : settings.effects) {
         const std::uint64_t index = (mask & effect.mask()) >> effect.bit;
         if (index == 0) continue;
         names.push_back(effect.is_switch ? effect.name : concat(effect.name, "=", effect.value_name(index)));

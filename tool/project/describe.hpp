@@ -21,6 +21,6 @@ Description describe(Cond cond, const EffectSpace& space, std::size_t most_terms
 Description describe_briefly(Cond cond, const EffectSpace& space, std::size_t most_terms = most_described_terms);
 
 /// A mask as `--mask` takes it: "SKIN,LIGHTS=2", or "0".
-std::string mask_names(std::uint64_t mask, const Project& project);
+std::string mask_names(std::uint64_t mask, const Settings& settings);
 
 }  // namespace shv::tool

@@ -4,24 +4,27 @@
 #include <string>
 #include <vector>
 
-#include "condition/fact.hpp"
-#include "project/project.hpp"
+#include "condition/arithmetic.hpp"
+#include "project/settings.hpp"
 #include "source/names.hpp"
 
 namespace shv::tool {
 
-/// A project's effects and rules, and the driver macros that one program tests, as conditions.
+/// A program's effects and rules, and the driver macros that it tests, as conditions.
 class EffectSpace {
 public:
     /// Throws Fatal at a rule that is malformed or that leaves no variant.
-    EffectSpace(const Project& project, Names& names, std::size_t case_limit);
+    EffectSpace(const Settings& settings, Names& names, std::size_t case_limit);
 
-    [[nodiscard]] const Project& project() const { return project_; }
+    [[nodiscard]] const Settings& settings() const { return settings_; }
     [[nodiscard]] Cond legal() const { return diagrams_.legal(); }
     [[nodiscard]] const std::vector<Cond>& rules() const { return rules_; }
 
     /// Which of its values an effect has.
     Fact<std::size_t> index_of(const Effect& effect);
+
+    /// Where a macro of `[derived]` is defined.
+    Cond holds(const Derived& derived);
 
     /// Whether the driver defines a macro.
     Cond driver_defines(std::string_view macro);
@@ -30,15 +33,19 @@ public:
     /// Whether a driver macro that has been tested is defined; `never` for one that has not.
     Cond tested_driver_macro(std::string_view macro);
 
-    /// The legal masks in which `masks` holds.
+    /// The legal masks in which `masks` holds. Dynamic effects make no variants.
     [[nodiscard]] std::uint64_t count_variants(Cond masks) const;
 
 private:
-    Cond read_rule(const Rule& rule, Names& names);
+    Cond read(const Rule& rule);
+    Fact<Number> operand(const Rule& rule, const Name& name, bool only_defined, Cond& valued);
 
-    const Project& project_;
+    const Settings& settings_;
+    Names& names_;
     Diagrams diagrams_;
     std::vector<Cond> rules_;
+    std::map<const Derived*, std::optional<Cond>> derived_;  // nothing while it is being read
+    std::size_t depth_ = 0;
     std::vector<std::string> driver_macros_;
 };
 

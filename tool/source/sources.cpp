@@ -4,11 +4,17 @@
 
 namespace shv::tool {
 
-SourceFile::SourceFile(std::string text, Names& names) : text_(std::move(text)), lexed_(lex(text_, names)) {
+SourceFile::SourceFile(std::string text, Names& names)
+    : text_(std::move(text)), hash_(hash_text(text_)), names_(names) {
     line_starts_.push_back(0);
     for (std::uint32_t at = 0; at < text_.size(); ++at) {
         if (text_[at] == '\n' || (text_[at] == '\r' && text_[at + 1] != '\n')) line_starts_.push_back(at + 1);
     }
+}
+
+const Lexed& SourceFile::lexed() const {
+    std::call_once(is_lexed_, [&] { lexed_ = lex(text_, names_); });
+    return lexed_;
 }
 
 unsigned SourceFile::line_of(std::uint32_t offset) const {
@@ -45,6 +51,14 @@ const SourceFile* Sources::open(const fs::path& path) {
         file = loaded.get();
     }
     return by_spelling_[path.string()] = file;
+}
+
+const SourceFile* Sources::adopt(std::string_view text) {
+    const std::lock_guard lock(mutex_);
+    if (const auto known = by_text_.find(text); known != by_text_.end()) return known->second.get();
+    auto file = std::make_unique<SourceFile>(std::string(text), names_);
+    const std::string_view kept = file->text();
+    return by_text_.emplace(kept, std::move(file)).first->second.get();
 }
 
 // Resolving each folder once saves a system call for every part of every path.

@@ -17,14 +17,20 @@ class SourceFile {
 public:
     SourceFile(std::string text, Names& names);
 
-    [[nodiscard]] const Lexed& lexed() const { return lexed_; }
+    [[nodiscard]] std::string_view text() const { return text_; }
+    [[nodiscard]] Hash hash() const { return hash_; }
+    /// Lexes it on first use, since a rebuild only hashes most files.
+    [[nodiscard]] const Lexed& lexed() const;
     [[nodiscard]] unsigned line_of(std::uint32_t offset) const;
     [[nodiscard]] std::string_view line_text(unsigned line) const;
     [[nodiscard]] Place place(std::string path, std::uint32_t offset, std::size_t width) const;
 
 private:
     std::string text_;
-    Lexed lexed_;
+    Hash hash_;
+    Names& names_;
+    mutable std::once_flag is_lexed_;
+    mutable Lexed lexed_;
     std::vector<std::uint32_t> line_starts_;
 };
 
@@ -33,6 +39,9 @@ class Sources {
 public:
     /// Null if there is no such file. Every path to one file gives the same pointer. Throws Fatal if it is unreadable.
     const SourceFile* open(const fs::path& path);
+
+    /// Text that is in no file. The same text gives the same pointer.
+    const SourceFile* adopt(std::string_view text);
 
     /// The files read so far, sorted.
     [[nodiscard]] std::vector<fs::path> files();
@@ -47,6 +56,15 @@ private:
     std::unordered_map<std::string, const SourceFile*> by_spelling_;
     std::unordered_map<std::string, fs::path> real_folders_;
     std::map<std::string, std::unique_ptr<SourceFile>> by_real_path_;
+    std::unordered_map<std::string_view, std::unique_ptr<SourceFile>> by_text_;
+};
+
+/// Opens the files of one program, and remembers every path that it tried.
+struct Inputs {
+    Sources& sources;
+    std::map<std::string, const SourceFile*> tried{};
+
+    const SourceFile* open(const fs::path& path) { return tried[path.string()] = sources.open(path); }
 };
 
 }  // namespace shv::tool

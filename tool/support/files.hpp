@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -10,6 +11,11 @@ namespace fs = std::filesystem;
 
 /// The file's bytes. Throws Fatal when it cannot be read or is longer than `limit`.
 std::string read_file(const fs::path& path, std::size_t limit);
+
+/// Nothing if it cannot be read.
+std::optional<std::string> try_read_file(const fs::path& path);
+
+[[nodiscard]] std::error_code write_file(const fs::path& path, std::string_view bytes);
 
 /// A UTF-8 text file without its byte order mark. Throws Fatal as read_file does, and for UTF-16.
 std::string read_text(const fs::path& path);

@@ -20,6 +20,7 @@ constexpr std::size_t diagram_nodes = 2'000'000;
 constexpr std::size_t driver_macros = 128;
 constexpr std::size_t interface_entries = 65'536;
 constexpr std::size_t glsl_files = 4096;
+constexpr std::size_t exported_variants = 1'000'000;
 constexpr std::size_t default_compiles = 8192;
 constexpr std::size_t exhaustive_compiles = std::size_t{1} << 17;
 

@@ -29,6 +29,16 @@ bool is_identifier(std::string_view text) {
     return !text.empty() && is_word_start(text[0]) && std::ranges::all_of(text, is_word_part);
 }
 
+bool is_among(std::string_view word, std::string_view words) {
+    return std::ranges::count(split(words, ' '), word) != 0;
+}
+
+std::string lowered(std::string_view text) {
+    std::string result(text);
+    for (char& c : result) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    return result;
+}
+
 std::string_view trim(std::string_view text) {
     constexpr std::string_view blanks = " \t\r\n";
     const auto first = text.find_first_not_of(blanks);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <charconv>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -45,10 +47,22 @@ constexpr bool is_word_start(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A
 constexpr bool is_word_part(char c) { return is_word_start(c) || is_digit(c); }
 constexpr bool contains(std::string_view text, std::string_view part) { return text.find(part) != std::string::npos; }
 
+/// Nothing unless the whole text is a decimal number that fits.
+template <class T>
+std::optional<T> parse_number(std::string_view text) {
+    T number{};
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+    return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
 bool is_identifier(std::string_view text);
 std::string_view trim(std::string_view text);
 std::vector<std::string_view> split(std::string_view text, char separator);
 
+/// Whether a word is one of those in a list with spaces between them.
+bool is_among(std::string_view word, std::string_view words);
+
+std::string lowered(std::string_view text);
 void replace_all(std::string& text, std::string_view from, std::string_view to);
 
 /// 1234567 as "1,234,567".

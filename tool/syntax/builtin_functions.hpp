@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "preprocess/version.hpp"
+#include "source/version.hpp"
 
 namespace shv::tool {
 

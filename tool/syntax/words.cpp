@@ -96,6 +96,7 @@ std::optional<BuiltinType> vector_type(std::string_view name) {
 }  // namespace
 
 std::optional<BuiltinType> builtin_type(std::string_view name) {
+    if (name.empty()) return {};
     if (auto type = scalar_type(name)) return type;
     if (auto type = vector_type(name)) return type;
     return opaque_type(name);

@@ -19,7 +19,7 @@ namespace shv::pack {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::array<char, 8> magic{'S', 'H', 'V', 'P', 'A', 'C', 'K', '\n'};
-constexpr std::uint32_t format_version = 1;
+constexpr std::uint32_t format_version = 2;
 
 enum class Stage : std::uint32_t { vertex, tess_control, tess_evaluation, geometry, fragment, compute };
 constexpr std::array<std::string_view, 6> stage_names{"vertex",   "tess_control", "tess_evaluation",
@@ -48,6 +48,8 @@ template <class Record>
 struct Range {
     std::uint32_t first = 0;
     std::uint32_t count = 0;
+
+    bool operator==(const Range&) const = default;
 };
 
 /// 0 is never, 1 is always, and n is the Node at index n - 2.
@@ -62,31 +64,65 @@ struct Node {
     When on;
 };
 
-/// The text of one of an effect's values; "false" where it leaves the macro undefined.
+// Each record lists its `links`: the fields that point into other sections. They are checked when a pack is opened,
+// and followed when records are copied from one pack to another.
+
 struct EffectValue {
-    String text;
+    String text;  ///< "false" where it leaves the macro undefined
+    std::uint32_t is_defined;
+
+    auto links() { return std::tie(text); }
 };
+
+/// How a shader sees an effect: as a macro for `#ifdef`, as a constant for `if`, or as a uniform for `if`.
+enum class Mode : std::uint32_t { define, constant, dynamic };
+constexpr std::array<std::string_view, 3> mode_names{"define", "constant", "dynamic"};
+
+constexpr std::string_view name_of(Mode mode) { return mode_names[static_cast<std::size_t>(mode)]; }
 
 struct Effect {
     String name;
     std::uint32_t bit;
     std::uint32_t width;
+    Mode mode;
+    String macros;              ///< separated by spaces
     Range<EffectValue> values;  ///< empty for an on/off effect
+
+    [[nodiscard]] constexpr std::uint64_t mask() const { return ((std::uint64_t{1} << width) - 1) << bit; }
+    auto links() { return std::tie(name, macros, values); }
 };
 
-struct Rule {
+/// A rule, or a condition of the reflection, as a C expression over effects.
+struct Expression {
     String text;
     When holds;
+
+    auto links() { return std::tie(text, holds); }
+};
+
+/// A macro whose value the game chooses. In an edition `at_maximum` the text has a `#define` of this prefix and its
+/// name, as `most`.
+constexpr std::string_view runtime_define_prefix = "SHV_VALUE_";
+struct RuntimeDefine {
+    String name;
+    std::uint32_t usual;
+    std::uint32_t most;
+
+    auto links() { return std::tie(name); }
 };
 
 /// A source file, by its path from the project file.
 struct File {
     String path;
+
+    auto links() { return std::tie(path); }
 };
 
 /// A uniform's name. Its index is the project-wide handle; the section is sorted.
 struct UniformName {
     String text;
+
+    auto links() { return std::tie(text); }
 };
 
 /// The ways to write one variant's text.
@@ -106,11 +142,19 @@ struct Fragment {
     std::uint32_t forms;
     std::uint32_t file;
     std::uint32_t line;
+
+    auto links() { return std::tie(when, text); }
 };
+
+struct Port;
 
 struct StageText {
     Stage stage;
     Range<Fragment> fragments;
+    /// What it passes to the next stage. `array_size` counts locations, and only the author's own are given.
+    Range<Port> varyings;
+
+    auto links() { return std::tie(fragments, varyings); }
 };
 
 /// What a driver must have for a form. Without such a record the variant has only the portable and plain forms.
@@ -119,6 +163,8 @@ struct Requirement {
     Form form;
     std::uint32_t es_version;  ///< such as 310, for an OpenGL ES context of at least 3.1; else 0
     String extensions;         ///< separated by spaces
+
+    auto links() { return std::tie(when, extensions); }
 };
 
 enum Flag : std::uint32_t {
@@ -140,6 +186,10 @@ struct Uniform {
     std::uint32_t location;
     std::uint32_t unit;
     std::uint32_t flags;
+    std::uint32_t effect_bit;  ///< the bit of the mask that this `bool` stands for, or `none`
+    String gl_name;            ///< differs from the name if the target reserves a word in that
+
+    auto links() { return std::tie(when, type, gl_name); }
 };
 
 struct Member {
@@ -152,11 +202,15 @@ struct Member {
     std::uint32_t matrix_stride;
     std::uint32_t top_level_stride;  ///< of the array of structs that it is in, in a storage block
     std::uint32_t flags;
+
+    auto links() { return std::tie(when, name, type); }
 };
 
 struct BlockSize {
     When when;
     std::uint32_t bytes;
+
+    auto links() { return std::tie(when); }
 };
 
 struct Block {
@@ -166,9 +220,11 @@ struct Block {
     std::uint32_t flags;
     Range<BlockSize> sizes;
     Range<Member> members;
+
+    auto links() { return std::tie(when, name, sizes, members); }
 };
 
-/// A vertex attribute or a fragment output.
+/// An input or output of a stage.
 struct Port {
     When when;
     String name;
@@ -176,38 +232,105 @@ struct Port {
     std::uint32_t array_size;
     std::uint32_t location;
     std::uint32_t flags;
+    String gl_name;
+
+    auto links() { return std::tie(when, name, type, gl_name); }
 };
 
-struct Program {
-    String name;
-    std::array<std::uint32_t, 2> effect_bits;  ///< the bits that matter to it, low word first
-    When legal;                                ///< on those bits: some setting of the others satisfies the rules
+struct Share {
+    When when;
+    std::uint32_t amount;
+
+    auto links() { return std::tie(when); }
+};
+
+/// A variant uses the sum of its shares of a resource.
+struct Usage {
+    String what;
+    std::uint32_t limit;
+    std::uint32_t is_stated;  ///< by the project, and not only guaranteed by the version
+    Range<Share> shares;
+
+    auto links() { return std::tie(what, shares); }
+};
+
+/// A 64-bit number, low word first.
+struct Wide {
+    std::array<std::uint32_t, 2> words{};
+
+    static constexpr Wide of(std::uint64_t number) {
+        return {{static_cast<std::uint32_t>(number), static_cast<std::uint32_t>(number >> 32)}};
+    }
+    constexpr std::uint64_t operator*() const { return std::uint64_t{words[1]} << 32 | words[0]; }
+};
+
+enum EditionFlag : std::uint32_t {
+    for_es = 1U << 0,
+    for_compatibility = 1U << 1,
+    is_uber = 1U << 2,     ///< its constant effects are dynamic
+    at_maximum = 1U << 3,  ///< it takes run-time defines at any value, and is reflected at their largest
+};
+
+/// All variants of a program for one target.
+struct Edition {
+    String name;            ///< of the program
+    String target;          ///< empty if the project lists none
+    std::uint32_t version;  ///< of the target
+    std::uint32_t flags;
+    Range<Effect> effects;  ///< the project's and the program's own, by bit
+    Range<Expression> rules;
+    Range<RuntimeDefine> defines;
+    String dynamic_mask;
+    Wide effect_bits;   ///< those that can change its text
+    Wide dynamic_bits;  ///< those that it reads while it runs
+    When legal;         ///< on both: some setting of the other bits satisfies the rules
+    Wide variants;
     Range<StageText> stages;
     Range<Requirement> requirements;
     Range<Uniform> uniforms;
     Range<Block> blocks;
     Range<Port> attributes;
     Range<Port> outputs;
+    Range<Usage> usages;
+    Range<Expression> conditions;  ///< those of the reflection that have a short form
 
-    [[nodiscard]] constexpr std::uint64_t mask() const { return std::bit_cast<std::uint64_t>(effect_bits); }
+    [[nodiscard]] constexpr std::uint64_t mask() const { return *effect_bits; }
+    /// Whether it is the one that people mean by the program and target.
+    [[nodiscard]] constexpr bool is_main() const { return (flags & (is_uber | at_maximum)) == 0; }
+    auto links() {
+        return std::tie(name, target, effects, rules, defines, dynamic_mask, legal, stages, requirements, uniforms,
+                        blocks, attributes, outputs, usages, conditions);
+    }
+};
+
+struct Program {
+    String name;
+    Range<Edition> editions;  ///< by target in the project's order, and for each the main one first
+
+    auto links() { return std::tie(name, editions); }
 };
 
 /// The sections in file order, each known by its record type. Programs are sorted by name.
 template <template <class> class Holder>
 using Sections =
-    std::tuple<Holder<Node>, Holder<EffectValue>, Holder<Effect>, Holder<Rule>, Holder<File>, Holder<UniformName>,
-               Holder<Fragment>, Holder<StageText>, Holder<Requirement>, Holder<Uniform>, Holder<Member>,
-               Holder<BlockSize>, Holder<Block>, Holder<Port>, Holder<Program>, Holder<char>>;
+    std::tuple<Holder<Node>, Holder<EffectValue>, Holder<Effect>, Holder<Expression>, Holder<RuntimeDefine>,
+               Holder<File>, Holder<UniformName>, Holder<Fragment>, Holder<StageText>, Holder<Requirement>,
+               Holder<Uniform>, Holder<Member>, Holder<BlockSize>, Holder<Block>, Holder<Port>, Holder<Share>,
+               Holder<Usage>, Holder<Edition>, Holder<Program>, Holder<char>>;
 constexpr std::size_t section_count = std::tuple_size_v<Sections<Range>>;
 
 struct Header {
     std::array<char, 8> magic;
     std::uint32_t version;
-    std::array<std::uint32_t, 2> checksum;  ///< XXH3-64 of every byte after this field
+    Wide checksum;  ///< XXH3-64 of every byte after this field
     /// Stands for the effects, programs and uniform names: packs with the same id take the same generated header.
     std::uint32_t interface_id;
     String name;
+    Range<Effect> effects;  ///< those of the whole project
+    Range<Expression> rules;
     std::array<std::uint32_t, section_count> counts;
+
+    auto links() { return std::tie(name, effects, rules); }
 };
 
 constexpr std::size_t checksummed_from = 20;

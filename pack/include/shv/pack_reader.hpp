@@ -80,15 +80,17 @@ public:
     }
 
     [[nodiscard]] std::optional<std::uint32_t> find_program(std::string_view name) const;
+    /// A program's main edition for its first target.
+    [[nodiscard]] Edition edition(std::uint32_t program) const { return (*this)[all<Program>()[program].editions][0]; }
     [[nodiscard]] std::string_view uniform_name(std::uint32_t index) const {
         return (*this)[all<UniformName>()[index].text];
     }
 
     /// Reads "5", "0x5" or "SKIN,LIGHTS=2". Returns what is wrong with it, or an empty string.
-    [[nodiscard]] std::string parse_mask(std::string_view text, std::uint64_t& mask) const;
+    [[nodiscard]] std::string parse_mask(Range<Effect> effects, std::string_view text, std::uint64_t& mask) const;
 
     /// The other way round.
-    [[nodiscard]] std::string mask_names(std::uint64_t mask) const;
+    [[nodiscard]] std::string mask_names(Range<Effect> effects, std::uint64_t mask) const;
 
     /// One line of a list of variants: "MASK" for every program, or "PROGRAM: MASK".
     struct ListedVariant {
@@ -97,12 +99,12 @@ public:
         std::uint64_t mask;
         std::string error;  ///< if it is not empty, the line names no variant
     };
-    /// Blank lines and those that start with # are skipped.
+    /// Blank lines and those that start with # are skipped. Whether a mask is legal is left to `check_mask`.
     [[nodiscard]] std::vector<ListedVariant> parse_variant_list(std::string_view text) const;
 
     /// Why the mask is no variant of the program, or an empty string. The bits that the program ignores may be
     /// anything, as long as some setting of them satisfies the rules.
-    [[nodiscard]] std::string check_mask(const Program& program, std::uint64_t mask) const;
+    [[nodiscard]] std::string check_mask(const Edition& edition, std::uint64_t mask) const;
 
     /// Where drivers differ in a block's size, the largest, which suits all.
     [[nodiscard]] std::uint32_t size_of(const Block& block, std::uint64_t mask) const;

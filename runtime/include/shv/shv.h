@@ -40,12 +40,19 @@ typedef struct shv_variant {
     void* variant;
 } shv_variant;
 
+typedef struct shv_define {
+    const char* name;
+    int32_t value;
+} shv_define;
+
 /* All zero gives the defaults. */
 typedef struct shv_options {
     const char* cache_folder;
     void (*on_error)(const char* message, void* user);
     void* user;
     int exclusive_binding;
+    const shv_define* defines;
+    size_t define_count;
 } shv_options;
 
 /* Why the last shv_create, shv_parse_mask or shv_reload on this thread failed. */
@@ -57,12 +64,14 @@ SHV_API void shv_destroy(shv_library* library);
 
 SHV_API shv_variant shv_use(shv_library* library, shv_program program, shv_mask mask);
 SHV_API shv_variant shv_try_use(shv_library* library, shv_program program, shv_mask mask);
+SHV_API shv_variant shv_use_uber(shv_library* library, shv_program program, shv_mask mask);
 SHV_API shv_variant shv_find(shv_library* library, shv_program program, shv_mask mask);
 SHV_API shv_variant shv_prepare(shv_library* library, shv_program program, shv_mask mask);
 
 /* Null if the variant is linked. */
 SHV_API const char* shv_error(shv_variant variant);
 SHV_API int shv_pending(shv_variant variant);
+SHV_API int shv_is_uber(shv_variant variant);
 SHV_API uint32_t shv_id(shv_variant variant);
 SHV_API unsigned shv_gl_name(shv_variant variant);
 
@@ -84,6 +93,7 @@ SHV_API shv_program shv_program_named(shv_library* library, const char* name);
 SHV_API shv_uniform shv_uniform_named(shv_library* library, const char* name);
 /* Returns 0 on failure. */
 SHV_API int shv_parse_mask(const shv_library* library, const char* text, shv_mask* mask);
+SHV_API int shv_parse_program_mask(const shv_library* library, shv_program program, const char* text, shv_mask* mask);
 
 SHV_API int shv_has(shv_variant variant, shv_uniform uniform);
 /* Each gives -1 for what the variant lacks. */
@@ -94,7 +104,8 @@ SHV_API int shv_block_binding(shv_variant variant, const char* block);
 SHV_API int shv_block_size(shv_variant variant, const char* block);
 SHV_API int shv_offset(shv_variant variant, const char* block, const char* member);
 
-/* The text is valid until the next call of this function on the library. */
+/* The text of these two is valid until the next call of either on the library. */
+SHV_API const char* shv_target(shv_library* library, shv_program program);
 SHV_API const char* shv_recorded(shv_library* library);
 SHV_API void shv_queue_warm_up(shv_library* library, const char* recorded);
 SHV_API size_t shv_warm_up(shv_library* library, uint32_t budget_microseconds);

@@ -10,6 +10,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "shv/values.hpp"
 
@@ -38,6 +39,12 @@ private:
     std::string error_;
 };
 
+/// The game's value for a run-time define.
+struct Define {
+    std::string name;
+    std::int32_t value;
+};
+
 struct Options {
     /// Where to keep linked programs between runs. Empty for nowhere.
     std::string cache_folder{};
@@ -46,6 +53,8 @@ struct Options {
     /// A promise that between a `use` and the `set`s for it nothing else calls glUseProgram. It saves the runtime from
     /// naming or checking the program in each upload.
     bool exclusive_binding = false;
+    /// Those that are not listed have their default.
+    std::vector<Define> defines{};
 };
 
 struct BlockInfo {
@@ -61,6 +70,8 @@ public:
     explicit operator bool() const;
     /// The driver is still compiling it.
     [[nodiscard]] bool pending() const;
+    /// It is the uber form, which stands in for the variant.
+    [[nodiscard]] bool is_uber() const;
     /// Why it is not linked. A driver's messages name the original file and line.
     [[nodiscard]] const std::string& error() const;
 
@@ -101,7 +112,8 @@ public:
     /// Deletes its GL programs. If the context has gone already, call `context_lost` first.
     ~Library();
 
-    /// Links the variant if need be, binds it, and gives it the values that it has missed.
+    /// Links the variant if need be, binds it, and gives it the values that it has missed and the mask's dynamic bits.
+    /// While the driver compiles a variant with constant effects, this binds the uber form if that is ready.
     Variant use(Program program, Mask mask);
 
     /// The same, but calls `set_values(const Values&)` first. Each value then goes to GL once, whereas one that is set
@@ -114,6 +126,9 @@ public:
 
     /// Like `use`, but does not wait for the driver: if the result is `pending()`, nothing was bound.
     Variant try_use(Program program, Mask mask);
+
+    /// Like `use`, but always with the uber form if the program has one.
+    Variant use_uber(Program program, Mask mask);
 
     /// Links the variant if need be, and binds nothing.
     Variant find(Program program, Mask mask);
@@ -129,6 +144,11 @@ public:
     AnyUniform uniform(std::string_view name);
     /// Reads "SKIN,LIGHTS=2" or a number.
     [[nodiscard]] Result<Mask> mask(std::string_view text) const;
+    /// The same with a program's own effects too.
+    [[nodiscard]] Result<Mask> mask(Program program, std::string_view text) const;
+
+    /// Which of the project's targets the program uses on this context; empty if it lists none.
+    [[nodiscard]] std::string_view target(Program program) const;
 
     /// The variants that have been used so far, as text to keep for `queue_warm_up` or `--masks`.
     [[nodiscard]] std::string recorded() const;
@@ -145,6 +165,7 @@ public:
     void context_lost();
 
 private:
+    friend struct Access;
     explicit Library(std::unique_ptr<detail::LibraryState> state);
     static Result<Library> open(Bytes pack, std::function<void*(const char*)> loader, Options options);
     Values hold_values(Program program);

@@ -7,6 +7,9 @@
 #include "shv/handles.hpp"
 
 namespace shv {
+
+struct Access;
+
 namespace detail {
 
 struct LinkedProgram;

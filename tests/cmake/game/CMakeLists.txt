@@ -19,3 +19,5 @@ target_link_libraries(game PRIVATE game_shaders)
 shadervariants_add_library(loose_shaders PROJECT shaders/shadervariants.toml PACK_FILE assets/game.shvpack)
 add_executable(c_game game.c)
 target_link_libraries(c_game PRIVATE loose_shaders)
+
+shadervariants_add_export(exported LIBRARY game_shaders TO "300 es" OUTPUT "es shaders" SHARDS 3 OPTIONS --no-cache)

@@ -1,0 +1,38 @@
+#include "sheet.hpp"
+
+#include <stdexcept>
+
+namespace demo {
+
+std::vector<unsigned char> draw_sheet(shv::Library& shaders) {
+    using namespace example;
+    constexpr glm::ivec2 panel{sheet_size.x / 3, sheet_size.y / 2};
+    Scene scene(shaders);
+    GLuint framebuffer = 0;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    for (const auto& [format, attachment] :
+         {std::pair(GL_RGBA8, GL_COLOR_ATTACHMENT0), {GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT}}) {
+        GLuint buffer = 0;
+        glGenRenderbuffers(1, &buffer);
+        glBindRenderbuffer(GL_RENDERBUFFER, buffer);
+        glRenderbufferStorage(GL_RENDERBUFFER, format, sheet_size.x, sheet_size.y);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
+    }
+    glClearColor(0, 0, 0, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    shv::Mask effects = 0;
+    int index = 0;
+    for (const shv::Mask added : {shv::Mask{0}, LIGHTS(2), SKIN, DIFFUSE, SHADOW_MAP, CUTOUT | FOG}) {
+        effects |= added;
+        scene.draw(effects, 1, framebuffer, {index % 3 * panel.x + 1, (1 - index / 3) * panel.y + 1, panel - 2});
+        ++index;
+    }
+    std::vector<unsigned char> pixels(std::size_t{4} * sheet_size.x * sheet_size.y);
+    glReadPixels(0, 0, sheet_size.x, sheet_size.y, GL_RGBA, GL_UNSIGNED_BYTE, pixels.data());
+    if (glGetError() != GL_NO_ERROR) throw std::runtime_error("GL reports an error");
+    for (std::size_t alpha = 3; alpha < pixels.size(); alpha += 4) pixels[alpha] = 255;
+    return pixels;
+}
+
+}  // namespace demo

@@ -1,0 +1,34 @@
+// Which of a program's editions a library draws with.
+#pragma once
+
+#include "gl.hpp"
+#include "shv/pack_reader.hpp"
+#include "shv/shv.hpp"
+
+namespace shv::detail {
+
+struct Editions {
+    pack::Edition main;
+    std::optional<pack::Edition> uber;
+    /// The bits that decide the text, and the dynamic ones that a rule looks at.
+    Mask key_bits = 0;
+};
+
+Editions choose_editions(const pack::Reader& reader, const pack::Program& program, const Gl& gl,
+                         const Options& options);
+
+/// Why the game's run-time defines do not suit the pack, or an empty string.
+std::string check_defines(const pack::Reader& reader, const Options& options);
+
+/// An edition in a pack, which during a reload is not yet the library's.
+struct Source {
+    const pack::Reader& reader;
+    const pack::Edition& edition;
+    const Options& options;
+
+    /// With the game's values for run-time defines.
+    [[nodiscard]] std::string text(const pack::StageText& stage, Mask mask, pack::Form form) const;
+    [[nodiscard]] bool is_resized() const { return (edition.flags & pack::at_maximum) != 0; }
+};
+
+}  // namespace shv::detail

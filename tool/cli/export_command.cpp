@@ -1,0 +1,60 @@
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "export/cache.hpp"
+#include "export/export.hpp"
+#include "support/heap.hpp"
+#include "support/limits.hpp"
+
+namespace shv::tool {
+namespace {
+
+/// GLSL is exported for every target. The other formats start from one.
+std::vector<pack::Edition> editions_for(const pack::Reader& reader, const ExportCommand& command,
+                                        const ExportFormat& format) {
+    if (command.target.empty() && format.kind == ExportFormat::Kind::glsl) return main_editions(reader);
+    std::vector<pack::Edition> editions;
+    for (std::uint32_t program = 0; program < reader.all<pack::Program>().size(); ++program) {
+        if (const auto edition = edition_for(reader, program, command.target)) editions.push_back(*edition);
+    }
+    if (editions.empty())
+        throw UsageError(concat("no program has target '", command.target, "'; ", known_targets(reader)));
+    return editions;
+}
+
+}  // namespace
+
+ExitStatus run_export(const ExportCommand& command) {
+    const Stopwatch stopwatch;
+    prepare_heap();
+    const std::optional<ExportFormat> format = ExportFormat::named(command.to);
+    if (!format) throw UsageError("--to takes glsl, spirv-opengl, spirv-vulkan, or a GLSL version such as \"300 es\"");
+    const std::vector<std::string_view> parts = split(command.shard, '/');
+    const std::size_t shard = parse_number<std::uint32_t>(parts.front()).value_or(0);
+    const std::size_t shards = parse_number<std::uint32_t>(parts.back()).value_or(0);
+    if (parts.size() != 2 || shard < 1 || shard > shards)
+        throw UsageError("--shard should look like 2/8: a number from 1 to the count of shards, and that count");
+
+    const Pack pack = Pack::load(command.pack);
+    const std::vector<Selection> selections = select_variants(
+        pack.reader(), editions_for(pack.reader(), command, *format), command.masks, limits::exported_variants);
+    Workers workers(command.jobs);
+    ProgressBar bar("text", command.quiet);
+    const fs::path cache = command.no_cache ? fs::path()
+                           : command.cache  ? fs::path(*command.cache)
+                                            : ExportCache::usual_folder();
+    const ExportResult result =
+        export_variants(pack.reader(), selections,
+                        {*format, command.output, cache, shard - 1, shards,
+                         [&](std::size_t planned, std::size_t finished) { bar.add(planned, finished); }},
+                        workers);
+    bar.clear();
+    print_diagnostics(result.warnings);
+    if (!command.quiet) {
+        print(stdout, concat(counted(result.variants, "variant"), shards > 1 ? ", shard " + command.shard : "", ": ",
+                             counted(result.files, "file"), ", ", counted(result.compiles, "compile"), ", ",
+                             stopwatch.elapsed(), '\n'));
+    }
+    return done;
+}
+
+}  // namespace shv::tool

@@ -1,0 +1,20 @@
+#include "cli/commands.hpp"
+#include "cli/terminal.hpp"
+#include "emit/publish.hpp"
+#include "init/draft.hpp"
+
+namespace shv::tool {
+
+ExitStatus run_init(const std::vector<std::string>& shaders) {
+    const std::string file = BuildCommand().project;
+    if (std::error_code missing; fs::exists(fs::symlink_status(file, missing)))
+        throw Fatal(whole_file(file), "this file is already there, and is left as it is");
+    const Draft draft = draft_project(shaders);
+    publish(".", {{file, draft.text, {}}});
+    print_diagnostics(draft.warnings);
+    print(stdout, concat("wrote ", file, ": ", counted(draft.programs, "program"), ", ",
+                         counted(draft.effects, "effect"), "; next, run: shadervariants build\n"));
+    return done;
+}
+
+}  // namespace shv::tool

@@ -1,0 +1,34 @@
+#include "cli/building.hpp"
+#include "cli/terminal.hpp"
+#include "lint/lint.hpp"
+
+namespace shv::tool {
+
+ExitStatus run_lint(const BuildCommand& command) {
+    const Project project = load(command);
+    Workers workers(command.jobs);
+    std::mutex mutex;
+    Diagnostics findings;
+    BuildOptions options;
+    options.max_compiles = command.max_compiles;
+    options.inspect = [&](const BuiltProgram& program) {
+        Diagnostics found = lint_program(program);
+        const std::lock_guard lock(mutex);
+        std::ranges::move(found, std::back_inserter(findings));
+    };
+    Diagnostics diagnostics = Build(project, options, workers).diagnostics();
+    std::erase_if(diagnostics, [](const Diagnostic& d) { return d.severity != Severity::error; });
+
+    // Programs, stages and targets share files.
+    const auto place = [](const Diagnostic& d) { return std::tie(d.place.file, d.place.line, d.place.column); };
+    std::ranges::sort(findings, {}, [&](const Diagnostic& d) { return std::tuple_cat(place(d), std::tie(d.message)); });
+    findings.erase(std::ranges::unique(findings, {}, place).begin(), findings.end());
+    const std::string summary = concat(project.name, ": ", counted(findings.size(), "finding"), '\n');
+    const bool is_whole = diagnostics.empty();
+    std::ranges::move(findings, std::back_inserter(diagnostics));
+    const ExitStatus status = conclude(std::move(diagnostics), command);
+    if (is_whole && !command.quiet) print(command.format == ErrorFormat::json ? stderr : stdout, summary);
+    return status;
+}
+
+}  // namespace shv::tool

@@ -1,0 +1,34 @@
+#include "export/cross.hpp"
+
+#include <spirv_glsl.hpp>
+#include <spirv_parser.hpp>
+#include <spirv_reflect.hpp>
+
+namespace shv::tool {
+
+std::string to_dialect(Spirv module, Version version, bool keeps_initializers) try {
+    spirv_cross::Parser parser(std::move(module));
+    parser.parse();
+    parser.get_parsed_ir().for_each_typed_id<spirv_cross::SPIRVariable>(
+        [&](std::uint32_t, spirv_cross::SPIRVariable& variable) {
+            if (variable.storage == spv::StorageClassUniformConstant && !keeps_initializers) variable.initializer = 0;
+        });
+    spirv_cross::CompilerGLSL compiler(std::move(parser.get_parsed_ir()));
+    spirv_cross::CompilerGLSL::Options options;
+    options.version = static_cast<std::uint32_t>(version.number);
+    options.es = version.es;
+    options.enable_420pack_extension = false;
+    options.fragment.default_float_precision = spirv_cross::CompilerGLSL::Options::Highp;
+    compiler.set_common_options(options);
+    return compiler.compile();
+} catch (const spirv_cross::CompilerError& error) {
+    throw Fatal({}, error.what());
+}
+
+std::string describe_descriptors(Spirv module) try {
+    return spirv_cross::CompilerReflection(std::move(module)).compile();
+} catch (const spirv_cross::CompilerError& error) {
+    throw Fatal({}, error.what());
+}
+
+}  // namespace shv::tool

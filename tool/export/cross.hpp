@@ -1,0 +1,13 @@
+// Export's calls of SPIRV-Cross. Both throw Fatal at what it cannot do.
+#pragma once
+
+#include "compiler/compiler.hpp"
+
+namespace shv::tool {
+
+std::string to_dialect(Spirv module, Version version, bool keeps_initializers);
+
+/// A Vulkan module's descriptors and its blocks' offsets, as JSON.
+std::string describe_descriptors(Spirv module);
+
+}  // namespace shv::tool

@@ -1,0 +1,146 @@
+#include "export/export.hpp"
+
+#include <atomic>
+
+#include "emit/manifest.hpp"
+#include "emit/publish.hpp"
+#include "export/cache.hpp"
+#include "export/cross.hpp"
+#include "export/lift.hpp"
+#include "export/rewire.hpp"
+
+namespace shv::tool {
+namespace {
+
+using Kind = ExportFormat::Kind;
+
+/// Converts the files that share one text.
+class Job {
+public:
+    Job(const pack::Reader& reader, const ExportFormat& format, const StageOfVariant& source)
+        : reader_(reader), format_(format), source_(source), stage_(reader[source.edition->stages][source.stage]) {}
+
+    [[nodiscard]] bool has_compiled() const { return !module_.empty(); }
+
+    Converted convert(const StageOfVariant& variant) try {
+        if (text_.empty()) text_ = source_text(reader_, source_, format_);
+        if (format_.kind == Kind::glsl) return {text_, {}};
+        if (!has_compiled()) compile_text();
+        const bool for_vulkan = format_.kind == Kind::spirv_vulkan;
+        Spirv module = rewire(module_, stage_.stage,
+                              wire(reader_, *variant.edition, variant.stage, variant.mask, text_), for_vulkan);
+        if (format_.is_spirv()) {
+            std::string bytes(reinterpret_cast<const char*>(module.data()), std::span(module).size_bytes());
+            return {std::move(bytes), for_vulkan ? describe_descriptors(std::move(module)) : ""};
+        }
+        std::string converted = to_dialect(std::move(module), format_.dialect, format_.has_initializers());
+        // SPIRV-Cross writes some things that the version lacks.
+        if (const auto error = compile({stage_.stage, format_.dialect, converted})) throw Fatal({}, error->message);
+        return {std::move(converted), {}};
+    } catch (Fatal& fatal) {
+        fatal.diagnostic.message.insert(0, concat("cannot export this as ", format_.name, ": "));
+        fatal.diagnostic.notes.push_back(
+            {{},
+             concat("in the ", pack::name_of(stage_.stage), " stage of program ", reader_[variant.edition->name],
+                    ", with --mask ", reader_.mask_names(variant.edition->effects, variant.mask))});
+        throw;
+    }
+
+private:
+    void compile_text() {
+        reader_.for_each(source_.edition->uniforms, source_.mask, [&](const pack::Uniform& uniform) {
+            const std::string_view name = reader_[uniform.gl_name];
+            if (format_.is_spirv() && uniform.unit != pack::none && contains(name, "."))
+                throw Fatal(
+                    {},
+                    concat("'", name,
+                           "' is a sampler inside a struct, which can have no binding; make it a uniform of its own"));
+        });
+        const Lifted lifted = lift(reader_, source_, text_, format_);
+        const auto error =
+            compile_to_spirv({stage_.stage, lifted.version, lifted.text}, format_.kind == Kind::spirv_vulkan, module_);
+        if (!error) return;
+        const std::vector<pack::SourceLine> origins = reader_.origins(stage_, source_.mask, pack::Form::plain);
+        const std::vector<std::string_view> lines = split(lifted.text, '\n');
+        if (error->line == 0 || error->line > lines.size()) throw Fatal({}, error->message);
+        if (lifted.is_rewritten || error->line > origins.size())
+            throw Fatal({}, concat(error->message, ", in: ", trim(lines[error->line - 1])));
+        const pack::SourceLine& origin = origins[error->line - 1];
+        throw Fatal({std::string(origin.file), origin.line, 1, 1, {}}, error->message);
+    }
+
+    const pack::Reader& reader_;
+    const ExportFormat& format_;
+    const StageOfVariant& source_;
+    pack::StageText stage_;
+    std::string text_;
+    Spirv module_;
+};
+
+/// In place: a kill leaves a short file, which the next run replaces.
+void write_if_changed(const fs::path& path, std::string_view bytes) {
+    if (try_read_file(path) == bytes) return;
+    if (const std::error_code error = write_file(path, bytes))
+        throw Fatal(whole_file(path.string()), "cannot write here: " + error.message());
+}
+
+Diagnostics lost_initializers(const pack::Reader& reader, std::span<const Selection> selections,
+                              const ExportFormat& format) {
+    std::set<std::string_view> names;
+    for (const Selection& selection : selections) {
+        for (const pack::Uniform uniform : reader[selection.edition.uniforms]) {
+            if ((uniform.flags & pack::has_initializer) != 0 &&
+                std::ranges::any_of(selection.masks,
+                                    [&](std::uint64_t mask) { return reader.holds(uniform.when, mask); }))
+                names.insert(root_of(reader.uniform_name(uniform.name)));
+        }
+    }
+    if (names.empty() || format.has_initializers()) return {};
+    return {{Severity::warning,
+             {},
+             concat(format.name, " has no initial values for uniforms, so the game must set ", join(names, ", ")),
+             {},
+             {}}};
+}
+
+}  // namespace
+
+ExportResult export_variants(const pack::Reader& reader, std::span<const Selection> selections,
+                             const ExportOptions& options, Workers& workers) {
+    const ExportPlan plan = plan_export(reader, selections, options.format, workers);
+    const ExportCache cache(options.format.kind == Kind::glsl ? fs::path() : options.cache);
+    const Outputs lists{plan.index, {"manifest.json", options.shard == 0 ? manifest_json(reader) : "", json_mark}};
+    publish(options.folder, {});
+    const std::size_t count = (plan.jobs.size() + options.shards - 1 - options.shard) / options.shards;
+    options.progress(count, 0);
+    std::atomic<std::size_t> files = 0;
+    std::atomic<std::size_t> compiles = 0;
+    std::atomic<std::size_t> first_failure = count;
+    workers.for_each(count, [&](std::size_t i) {
+        if (i > first_failure) return;
+        const std::vector<PlannedFile>& planned = plan.jobs[i * options.shards + options.shard];
+        Job job(reader, options.format, planned[0].source);
+        try {
+            for (const PlannedFile& file : planned) {
+                std::optional<Converted> converted = cache.load(file.content);
+                if (!converted) cache.store(file.content, converted.emplace(job.convert(file.source)));
+                write_if_changed(options.folder / file.name, converted->shader);
+                if (!converted->reflection.empty())
+                    write_if_changed(options.folder / (file.name + ".json"), converted->reflection);
+            }
+        } catch (const Fatal&) {
+            first_failure = i;
+            throw;
+        }
+        files += planned.size();
+        compiles += job.has_compiled() ? 1 : 0;
+        options.progress(0, 1);
+    });
+    if (options.shard == 0) {
+        publish(options.folder, lists);
+        remove_stale(options.folder, plan);
+    }
+    return {plan.variants, files, compiles, lost_initializers(reader, selections, options.format)};
+}
+
+}  // namespace shv::tool

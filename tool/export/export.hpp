@@ -1,0 +1,30 @@
+// Writes chosen variants as files. It is the one step whose cost grows with the variants.
+#pragma once
+
+#include "diagnostics/diagnostic.hpp"
+#include "export/plan.hpp"
+
+namespace shv::tool {
+
+struct ExportOptions {
+    ExportFormat format;
+    fs::path folder;
+    fs::path cache;
+    /// This run does every `shards`-th job. The first shard also writes the index and the manifest.
+    std::size_t shard = 0;
+    std::size_t shards = 1;
+    std::function<void(std::size_t planned, std::size_t done)> progress;
+};
+
+struct ExportResult {
+    std::size_t variants = 0;
+    std::size_t files = 0;
+    std::size_t compiles = 0;
+    Diagnostics warnings;
+};
+
+/// Throws Fatal.
+ExportResult export_variants(const pack::Reader& reader, std::span<const Selection> selections,
+                             const ExportOptions& options, Workers& workers);
+
+}  // namespace shv::tool

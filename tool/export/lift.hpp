@@ -1,0 +1,18 @@
+// Rewrites a variant's text where SPIR-V cannot take it as it is.
+#pragma once
+
+#include "export/plan.hpp"
+
+namespace shv::tool {
+
+struct Lifted {
+    std::string text;
+    Version version;
+    bool is_rewritten = false;
+};
+
+/// Brings the text up to 330 or 310 es. OpenGL's SPIR-V has no `bool` uniforms, so for that format they become `int`
+/// at the same locations.
+Lifted lift(const pack::Reader& reader, const StageOfVariant& source, std::string text, const ExportFormat& format);
+
+}  // namespace shv::tool
