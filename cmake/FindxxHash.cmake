@@ -1,5 +1,5 @@
 # xxHash is used inline, so only its header is needed. Debian ships no CMake package for it.
-find_path(xxHash_INCLUDE_DIR xxhash.h NO_CMAKE_FIND_ROOT_PATH)
+find_path(xxHash_INCLUDE_DIR xxhash.h PATHS /usr/include /usr/local/include NO_CMAKE_FIND_ROOT_PATH)
 include(FindPackageHandleStandardArgs)
 find_package_handle_standard_args(xxHash REQUIRED_VARS xxHash_INCLUDE_DIR)
 
