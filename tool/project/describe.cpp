@@ -36,10 +36,14 @@ std::vector<std::string> demands(const Cube& cube, const EffectSpace& space, boo
             continue;
         }
         std::vector<std::string> values;
+        std::string other;
         for (std::uint64_t index = 0; index < effect.values.size(); ++index) {
             const bool fits = (((index << effect.bit) ^ on) & fixed & effect.mask()) == 0;
-            if (fits != negated) values.push_back(has_value(effect, index));
+            (fits != negated ? values.emplace_back() : other) = has_value(effect, index);
         }
+        if (const std::string equals = effect.name + " == ";
+            values.size() > 1 && values.size() + 1 == effect.values.size() && other.starts_with(equals))
+            values = {concat(effect.name, " != ", other.substr(equals.size()))};
         parts.push_back(values.empty() ? "0" : grouped(values, " || ", !negated));
     }
     for (std::size_t i = 0; i < space.driver_macros().size(); ++i) {
