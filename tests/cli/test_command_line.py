@@ -155,7 +155,7 @@ class Outputs(CommandTest):
         )
         self.assertEqual(self.contents("out"), before)
 
-    def test_from_two_builds_do_not_compile_together(self):
+    def test_from_two_builds_do_not_link_together(self):
         """A kill between two renames leaves such a mix."""
         self.tool("build", "-o", "old")
         self.write({"p.frag": SHADER + "uniform float more;"})
@@ -165,10 +165,11 @@ class Outputs(CommandTest):
         self.write(
             {"out/.game.json.shv-new": "half a fi", "out/game.json": (self.folder / "old/game.json").read_text()}
         )
-        mixed = self.run_command(
-            "c++", "-std=c++20", "-fsyntax-only", "-I", SOURCE / "runtime/include", "out/game.shvpack.cpp", status=1
-        )
-        self.assertIn("the header is from another build", mixed.stderr)
+        self.write({"out/main.cpp": '#include "game.hpp"\nint main() { return game::pack().empty(); }'})
+        sources = ("out/main.cpp", "out/game.shvpack.cpp")
+        mixed = self.run_command("c++", "-std=c++20", "-I", SOURCE / "runtime/include", *sources, status=1)
+        self.assertIn("shv_game_pack_for_header_", mixed.stderr)
+        (self.folder / sources[0]).unlink()
         checksum = new["game.shvpack"][12:20][::-1].hex()
         self.assertNotEqual(json.loads(self.contents("out")["game.json"])["pack_checksum"], checksum)
         self.tool("build", "-o", "out")
@@ -202,7 +203,7 @@ class Outputs(CommandTest):
                 'Q = { bit = 2, values = ["a\\"b", "*/"] }\n'
                 f"[programs.'2 \"x\"']\nfragment = {json.dumps(odd)}\n"
                 "[programs.int]\nfragment = 'other.frag'\n",
-                "use.cpp": '#include "my-game.shvpack.cpp"\nusing namespace my_game;\n'
+                "use.cpp": '#include "my-game.shvpack.cpp"\n#include "my-game.hpp"\nusing namespace my_game;\n'
                 'static_assert((class_ | pack_ | Q("*/")) == 7 && programs::_2__x_ && programs::int_);\n'
                 "static_assert(uniforms::delete_ && uniforms::delete_1.new_ && uniforms::std_);\n",
                 "use.c": '#include "my-game.h"\nshv_mask mask = my_game_class;\n',

@@ -18,6 +18,15 @@ std::string banner() {
     return concat("/* ", generated_mark, ". Edits here are lost at the next build. */\n#pragma once\n\n");
 }
 
+/// The name has the interface's id, so that a header and an embedded pack from different builds do not link.
+std::string embedded_function(const pack::Reader& reader) {
+    return concat("shv_", namespace_of(reader), "_pack_for_header_", reader.header().interface_id);
+}
+
+std::string embedded_declaration(const pack::Reader& reader) {
+    return concat("SHV_API shv_bytes ", embedded_function(reader), "(void)");
+}
+
 /// The runtime's name for what a uniform of this type is set with.
 std::string value_type(std::string_view glsl) {
     const BuiltinType type = builtin_type(glsl).value_or(BuiltinType{Scalar::sampler});
@@ -216,8 +225,11 @@ std::string cpp_names(const pack::Reader& reader, std::string_view scope, pack::
 std::string cpp_header(const pack::Reader& reader) {
     const std::string name = namespace_of(reader);
     std::string text =
-        concat(banner(), "#include <shv/shv.hpp>\n\nnamespace ", name, " {\n\n", "/// The embedded pack, which ",
-               reader[reader.header().name], ".shvpack.cpp defines.\n", "::shv::Bytes pack();\n\n",
+        concat(banner(), "#include <shv/shv.h>\n#include <shv/shv.hpp>\n\n", embedded_declaration(reader),
+               ";\n\nnamespace ", name, " {\n\n", "/// The embedded pack, which ", reader[reader.header().name],
+               ".shvpack.cpp defines.\ninline ::shv::Bytes pack() {\n    const ::shv_bytes bytes = ::",
+               embedded_function(reader), "();\n",
+               "    return {static_cast<const ::std::byte*>(bytes.data), bytes.size};\n}\n\n",
                "inline constexpr ::std::uint32_t interface_id = ", reader.header().interface_id, "U;\n\n",
                cpp_effects(reader, shared_effects(reader)), "\nnamespace programs {\n");
     std::string scoped;
@@ -239,7 +251,8 @@ std::string c_header(const pack::Reader& reader) {
     Identifiers names{prefix + "pack"};
     std::string text =
         concat(banner(), "#include <shv/shv.h>\n\n/* The embedded pack, which ", reader[reader.header().name],
-               ".shvpack.cpp defines. */\nSHV_API shv_bytes ", prefix, "pack(void);\n\n");
+               ".shvpack.cpp defines. */\n", embedded_declaration(reader), ";\nstatic inline shv_bytes ", prefix,
+               "pack(void) { return ", embedded_function(reader), "(); }\n\n");
     const auto define = [&](std::string_view name, const std::string& value) {
         append(text, "#define ", names.add(concat(prefix, name)), ' ', value, '\n');
     };
@@ -263,24 +276,19 @@ std::string c_header(const pack::Reader& reader) {
     return text;
 }
 
+// Every shader edit compiles this again, so it includes no header that takes time.
 std::string embedding_source(const pack::Reader& reader, std::string_view bytes) {
     // String literals compile far faster than lists of numbers, but MSVC limits their length: hence rows.
     constexpr std::size_t row = 4096;
-    const std::string name = namespace_of(reader);
-    const std::string_view file = reader[reader.header().name];
-    std::string text =
-        concat("/* ", generated_mark, ". Edits here are lost at the next build. */\n#include \"", file,
-               ".h\"\n#include \"", file, ".hpp\"\n\n", "#include <algorithm>\n#include <vector>\n\n", "static_assert(",
-               name, "::interface_id == ", reader.header().interface_id,
-               "U, \"the header is from another build\");\n\n", "static const char* const shv_rows[] = {\n");
+    std::string text = concat("/* ", generated_mark,
+                              ". Edits here are lost at the next build. */\n#include <shv/shv.h>\n#include "
+                              "<string.h>\n\nstatic const char* const rows[] = {\n");
     for (std::size_t at = 0; at < bytes.size(); at += row) append(text, c_string(bytes.substr(at, row)), ",\n");
-    append(text, "};\n\n::shv::Bytes ", name,
-           "::pack() {\n    static const auto bytes = [] {\n        ::std::vector<char> joined(", bytes.size(), ");\n",
-           "        for (::std::size_t at = 0; at < joined.size(); at += ", row, ") {\n",
-           "            ::std::copy_n(shv_rows[at / ", row, "], ::std::min<::std::size_t>(", row,
-           ", joined.size() - at), joined.data() + at);\n",
-           "        }\n        return joined;\n    }();\n    return ::std::as_bytes(::std::span(bytes));\n}\n\n",
-           "shv_bytes ", name, "_pack(void) { return {", name, "::pack().data(), ", name, "::pack().size()}; }\n");
+    append(text, "};\nstatic char joined[", bytes.size(), "];\n\nstatic shv_bytes join() {\n",
+           "    for (size_t at = 0, row = ", row, "; at < sizeof joined; at += row)\n",
+           "        memcpy(joined + at, rows[at / row], sizeof joined - at < row ? sizeof joined - at : row);\n",
+           "    return {joined, sizeof joined};\n}\n\n", embedded_declaration(reader),
+           " {\n    static const shv_bytes bytes = join();\n    return bytes;\n}\n");
     return text;
 }
 
