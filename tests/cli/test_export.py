@@ -30,12 +30,18 @@ uniform Lamp lamps[2];
 uniform bvec2 flags[2];
 uniform Scene { vec4 ambient; };
 out vec4 c;
+vec4 later();
+vec4 unused() { return vec4(0.0); }
+vec4[1] boxed(vec4 v) { return vec4[1](v); }
+vec4 fetch (sampler2D map) { return boxed(texture(map, uv))[0]; }
 void main() {
-    c = tint * texture(first, uv) + ramp * texture(second, uv) + ambient;
+    c = tint * fetch(first) + ramp * texture(second, uv) + later();
 #ifdef A
     if (lamps[1].on && flags[1].y && SOFT) c.rg += lamps[1].power;
 #endif
-}"""
+}
+vec4 same(vec4 v) { return v; }
+vec4 later() { return same(ambient); }"""
 VALUES = {"scale": [3], "tint": [2, 1, 0.5, 1], "first": (2, list(range(16))), "second": (1, [1, 0, 1, 0]), "Scene": [9, 8, 7, 6],
           "lamps[1].on": [1], "lamps[1].power": [100, 200], "flags": [0, 0, 0, 1], "shv_bit9": [1]}
 

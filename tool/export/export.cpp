@@ -7,6 +7,7 @@
 #include "export/cache.hpp"
 #include "export/cross.hpp"
 #include "export/lift.hpp"
+#include "export/prune.hpp"
 #include "export/rewire.hpp"
 
 namespace shv::tool {
@@ -56,7 +57,7 @@ private:
                     concat("'", name,
                            "' is a sampler inside a struct, which can have no binding; make it a uniform of its own"));
         });
-        const Lifted lifted = lift(reader_, source_, text_, format_);
+        const Lifted lifted = lift(reader_, source_, prune_functions(text_), format_);
         const auto error =
             compile_to_spirv({stage_.stage, lifted.version, lifted.text}, format_.kind == Kind::spirv_vulkan, module_);
         if (!error) return;
