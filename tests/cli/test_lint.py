@@ -70,6 +70,7 @@ LEFT_ALONE = (
     "vec3 q = p.xyz / p.w; q = q * 0.5 + 0.5; v = texture(map, q.xy).rgb;",
     "vec3 q = p.xyz / p.w; swap(p); v = texture(map, q.xy).rgb;",
     "if (texture(map, v.xy).r < a) r = 1.0;",
+    "float d = texture(shadow_map, p.xy).r; if (p.z > d) r = d;",
     "if (a < b) a = b; else r = 1.0;",
     "if (a < b) a = b;\n#ifdef A\nelse r = 1.0;\n#endif",
     "r = a < b ? a :\n#ifdef A\n2.0 *\n#endif\nb;",

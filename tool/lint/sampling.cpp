@@ -46,9 +46,9 @@ Finding find_divide(const Scope& scope, const Node& node) {
                          node.parts.size() > 2 ? ", " + scope.spell(node[2]) : "", ')')};
 }
 
-/// The look-up in `texture(map, at).r`, directly or through a local.
+/// The look-up in `texture(map, at).r`, directly or through a local that serves nothing else.
 const Node* depth_lookup(const Scope& scope, const Node& node) {
-    const Node* value = node.kind == Kind::name ? scope.definition(node) : &node;
+    const Node* value = node.kind != Kind::name ? &node : scope.is_used_once(node) ? scope.definition(node) : nullptr;
     if (value != nullptr && (value->is("+") || value->is("-"))) return depth_lookup(scope, (*value)[0]);
     if (value == nullptr || (swizzle_of(scope, *value) != "x" && swizzle_of(scope, *value) != "z")) return nullptr;
     return is_lookup(scope, (*value)[0]) && scope.type_name((*value)[0][0]) == "sampler2D" ? value->parts[0] : nullptr;
@@ -76,11 +76,12 @@ Finding find_depth_compare(const Scope& scope, const Node& node) {
             !lookup->text.ends_with("Proj")
                 ? scope.spell((*lookup)[1])
                 : concat(at, ".xy / ", at, scope.shape((*lookup)[1]).rows == 3 ? ".z" : ".w");
-        return Advice{"shadow", concat("a shadow sampler compares and filters in hardware: if ", map,
-                                       " is a depth texture, make it a sampler2DShadow with GL_TEXTURE_COMPARE_MODE; ",
-                                       is_modern ? "texture(" : "shadow2D(", map, ", vec3(", coordinates, ", ",
-                                       scope.spell(depth), is_modern ? "))" : ")).r",
-                                       " is then 1.0 where the depth is not beyond the map's")};
+        return Advice{
+            "shadow",
+            concat("a shadow sampler compares and filters in hardware: if ", map,
+                   " is a depth texture, read it through a sampler2DShadow with GL_TEXTURE_COMPARE_MODE; ",
+                   is_modern ? "texture(" : "shadow2D(", map, ", vec3(", coordinates, ", ", scope.spell(depth),
+                   is_modern ? "))" : ")).r", " is then 1.0 where the depth is not beyond the map's")};
     }
     return {};
 }

@@ -33,16 +33,30 @@ Scope::Scope(const AnalysedStage& stage) : stage_(stage) {
     for (const Function& function : stage.analysis->model.functions) functions_.emplace(function.name->text, &function);
 }
 
+std::uint32_t Scope::function_end(std::uint32_t token) const {
+    std::uint32_t end = 0;
+    const std::vector<FunctionText>& all = stage_.analysis->function_texts;
+    for (auto each = std::ranges::upper_bound(all, token, {}, &FunctionText::begin);
+         each != all.begin() && token < (each - 1)->end; --each)
+        end = std::max(end, (each - 1)->end);
+    return end;
+}
+
+bool Scope::is_used_once(const Node& name) const {
+    const Variable* local = variable(name);
+    if (local == nullptr || function_end(local->token) == 0) return false;
+    const auto tokens = stage_.text.tokens.begin();
+    return std::ranges::count(tokens + local->token + 1, tokens + function_end(local->token), local->name,
+                              &Token::name) == 1;
+}
+
 std::vector<const Variable*> Scope::candidates(const Node& name) const {
     std::vector<const Variable*> found;
     for (auto [entry, end] = variables_.equal_range(name.text); entry != end; ++entry) {
         const Variable& variable = *entry->second;
         const Specifier* owner = variable.unit->frame->function;
         const bool is_global = owner == nullptr && variable.unit->kind != Unit::Kind::parameter;
-        const bool is_near =
-            is_global || std::ranges::any_of(stage_.analysis->function_texts, [&](const FunctionText& f) {
-                return f.begin <= variable.token && name.first < f.end;
-            });
+        const bool is_near = is_global || name.first < function_end(variable.token);
         if (variable.token < name.first && is_near && variable.when.meets(unit_->when)) found.push_back(&variable);
     }
     return found;
@@ -147,12 +161,8 @@ bool Scope::is_settled(const Variable& variable) const {
                           variable.storage == Storage::constant))
         return true;
     if (!is_parameter && variable.unit->frame->function == nullptr) return false;
-    const auto function = std::ranges::find_if(stage_.analysis->function_texts, [&](const FunctionText& f) {
-        return f.begin <= variable.token && variable.token < f.end;
-    });
-    if (function == stage_.analysis->function_texts.end()) return false;
     std::vector<bool> in_own_call;
-    for (std::uint32_t at = variable.token + 1; at < function->end; ++at) {
+    for (std::uint32_t at = variable.token + 1; at < function_end(variable.token); ++at) {
         if (tokens[at].is("("))
             in_own_call.push_back(!is_builtin(tokens[at - 1].name->text) || tokens[at - 1].is("modf"));
         if (tokens[at].is(")") && !in_own_call.empty()) in_own_call.pop_back();

@@ -29,6 +29,7 @@ public:
     [[nodiscard]] const Variable* variable(const Node& name) const;
     /// For a local whose value and operands nothing changes: its initializer. Else null.
     [[nodiscard]] const Node* definition(const Node& name) const;
+    [[nodiscard]] bool is_used_once(const Node& name) const;
 
     /// Evaluating it more or less often changes nothing.
     [[nodiscard]] bool is_pure(const Node& node) const;
@@ -45,6 +46,8 @@ public:
 private:
     [[nodiscard]] std::vector<const Variable*> candidates(const Node& name) const;
     [[nodiscard]] const Type* declared_type(const Node& node) const;
+    /// One past the last token of the function that a token is in; 0 outside all.
+    [[nodiscard]] std::uint32_t function_end(std::uint32_t token) const;
     [[nodiscard]] Shape result_of(const Node& call) const;
     [[nodiscard]] bool is_settled(const Variable& variable) const;
     [[nodiscard]] bool is_settled(const Node& node) const;
