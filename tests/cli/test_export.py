@@ -92,6 +92,24 @@ void main() { gl_FragColor = on ? texture2D(texture, uv) : vec4(0.0); }"""
             self.check_pixels("spirv-opengl", {**values, "texture": VALUES["first"]})
             self.assertEqual(self.pixels(values={**values, "texture": VALUES["first"]}, size=2)[1], [4, 5, 6, 7])
 
+    def test_names_that_the_format_reserves_are_changed(self):
+        fragment = """#version 330
+uniform sampler2D sampler;
+uniform float sample;
+out vec4 c;
+float average(vec2 v) { return v.x + v.y; }
+void main() { c = texture(sampler, vec2(0.5)) * average(vec2(sample)); }"""
+        self.build("", fragment=fragment)
+        self.export("spirv-vulkan")
+        self.validate("spirv-vulkan")
+        self.export("310 es")
+        names = json.loads((self.folder / "out" / f"{self.variants()[0]['fragment']}.json").read_text())["gl_names"]
+        interface = self.reflect()
+        for uniform in interface["uniforms"]:
+            uniform["gl_name"] = names.get(uniform["name"], uniform["name"])
+        texts = {stage: (self.folder / "out" / self.variants()[0][stage]).read_text() for stage in STAGES}
+        self.assertEqual(render(texts, interface, {"sampler": (1, [1, 2, 3, 4]), "sample": [2]}), [[4, 8, 12, 16]])
+
     def test_the_examples_are_valid_spirv(self):
         for folder, pack, masks in (("shaders", "example", "0\n0x13f\n0x11"), ("shaders/post", "post", "FXAA,GRAIN")):
             self.tool("build", SOURCE / folder)

@@ -48,13 +48,17 @@ void free_names(Bridging& bridging) {
         if (name->is("struct")) structs.insert(bridging.after(at).name);
         if (claims.find(name) == nullptr) {
             Claim& claim = claims[name];
-            claim.is_keyword = is_newer_keyword(name->text, bridging.target);
+            claim.is_keyword = is_newer_keyword(name->text, bridging.target) ||
+                               (bridging.for_spirv && is_among(name->text, "sampler samplerShadow subpassInput"));
             if (is_core_function(name->text, bridging.target) || !modern_texture_function(name->text).empty() ||
                 name->is("texture")) {
                 claim.is_function = bridging.text.written_version.where([&](Version written) {
                     return !is_core_function(name->text, written) || !modern_texture_function(name->text).empty();
                 });
             }
+            if (bridging.for_spirv && may_be_builtin_function(name->text) && !builtin_type(name->text))
+                claim.is_function |=
+                    bridging.text.written_version.where([&](Version v) { return !is_core_function(name->text, v); });
             if (claim.is_keyword || claim.is_function.possible()) contested.push_back(name);
         }
         Claim& claim = claims[name];
@@ -178,9 +182,9 @@ std::size_t Bridging::declared_name(std::size_t at) const {
     return at + 1;
 }
 
-void bridge(StageText& text, const Settings& settings, Version target, Sources& sources) {
+void bridge(StageText& text, const Settings& settings, Version target, Sources& sources, bool for_spirv) {
     const auto run = [&](std::initializer_list<void (*)(Bridging&)> passes) {
-        Bridging bridging{text, settings, target, {text, sources}};
+        Bridging bridging{text, settings, target, for_spirv, {text, sources}};
         for (const auto pass : passes) {
             if (pass != nullptr) pass(bridging);
         }

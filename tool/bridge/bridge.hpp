@@ -6,7 +6,8 @@
 
 namespace shv::tool {
 
-void bridge(StageText& text, const Settings& settings, Version target, Sources& sources);
+/// `for_spirv` also frees the names that only glslang or Vulkan reserve.
+void bridge(StageText& text, const Settings& settings, Version target, Sources& sources, bool for_spirv = false);
 
 /// A name, or a path such as `lamp.sample`, as the shader has it. The bridge changes those that the target reserves.
 std::string written_name(std::string_view bridged);

@@ -9,6 +9,7 @@ struct Bridging {
     StageText& text;
     const Settings& settings;
     Version target;
+    bool for_spirv;
     TextEditor editor;
 
     /// The nearest token before and after one that some of its variants have; the end of the file if there is none.

@@ -9,7 +9,7 @@ namespace shv::tool {
 
 struct Converted {
     std::string shader;
-    std::string reflection;  ///< only for Vulkan
+    std::string reflection;  ///< what the manifest does not say about it; often empty
 };
 
 /// Converted stages as files, named by their input and the tool. A missing or damaged entry is a miss, and one that

@@ -4,14 +4,20 @@
 #include <spirv_parser.hpp>
 #include <spirv_reflect.hpp>
 
+#include "bridge/bridge.hpp"
+#include "support/json.hpp"
+
 namespace shv::tool {
 
-std::string to_dialect(Spirv module, Version version, bool keeps_initializers) try {
+Converted to_dialect(Spirv module, Version version, bool keeps_initializers) try {
     spirv_cross::Parser parser(std::move(module));
     parser.parse();
+    std::map<std::uint32_t, std::string> names;
     parser.get_parsed_ir().for_each_typed_id<spirv_cross::SPIRVariable>(
-        [&](std::uint32_t, spirv_cross::SPIRVariable& variable) {
+        [&](std::uint32_t id, spirv_cross::SPIRVariable& variable) {
             if (variable.storage == spv::StorageClassUniformConstant && !keeps_initializers) variable.initializer = 0;
+            if (variable.storage == spv::StorageClassUniformConstant || variable.storage == spv::StorageClassInput)
+                names[id] = written_name(parser.get_parsed_ir().get_name(id));
         });
     spirv_cross::CompilerGLSL compiler(std::move(parser.get_parsed_ir()));
     spirv_cross::CompilerGLSL::Options options;
@@ -20,7 +26,13 @@ std::string to_dialect(Spirv module, Version version, bool keeps_initializers) t
     options.enable_420pack_extension = false;
     options.fragment.default_float_precision = spirv_cross::CompilerGLSL::Options::Highp;
     compiler.set_common_options(options);
-    return compiler.compile();
+    std::string text = compiler.compile();
+    Json renamed;
+    for (const auto& [id, name] : names) {
+        if (!name.starts_with("gl_") && compiler.get_name(id) != name)
+            renamed["gl_names"][name] = compiler.get_name(id);
+    }
+    return {std::move(text), renamed.empty() ? "" : to_text(renamed)};
 } catch (const spirv_cross::CompilerError& error) {
     throw Fatal({}, error.what());
 }

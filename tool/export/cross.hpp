@@ -2,10 +2,12 @@
 #pragma once
 
 #include "compiler/compiler.hpp"
+#include "export/cache.hpp"
 
 namespace shv::tool {
 
-std::string to_dialect(Spirv module, Version version, bool keeps_initializers);
+/// Its reflection lists the names that had to change, if any.
+Converted to_dialect(Spirv module, Version version, bool keeps_initializers);
 
 /// A Vulkan module's descriptors and its blocks' offsets, as JSON.
 std::string describe_descriptors(Spirv module);

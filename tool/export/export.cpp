@@ -1,6 +1,7 @@
 #include "export/export.hpp"
 
 #include <atomic>
+#include <utility>
 
 #include "emit/manifest.hpp"
 #include "emit/publish.hpp"
@@ -26,18 +27,14 @@ public:
     Converted convert(const StageOfVariant& variant) try {
         if (text_.empty()) text_ = source_text(reader_, source_, format_);
         if (format_.kind == Kind::glsl) return {text_, {}};
-        if (!has_compiled()) compile_text();
-        const bool for_vulkan = format_.kind == Kind::spirv_vulkan;
-        Spirv module = rewire(module_, stage_.stage,
-                              wire(reader_, *variant.edition, variant.stage, variant.mask, text_), for_vulkan);
-        if (format_.is_spirv()) {
-            std::string bytes(reinterpret_cast<const char*>(module.data()), std::span(module).size_bytes());
-            return {std::move(bytes), for_vulkan ? describe_descriptors(std::move(module)) : ""};
+        try {
+            return translate(variant);
+        } catch (const Fatal&) {
+            // The shader may use a name that only glslang or Vulkan reserves, which lifting changes.
+            if (std::exchange(must_lift_, true)) throw;
+            module_.clear();
+            return translate(variant);
         }
-        std::string converted = to_dialect(std::move(module), format_.dialect, format_.has_initializers());
-        // SPIRV-Cross writes some things that the version lacks.
-        if (const auto error = compile({stage_.stage, format_.dialect, converted})) throw Fatal({}, error->message);
-        return {std::move(converted), {}};
     } catch (Fatal& fatal) {
         fatal.diagnostic.message.insert(0, concat("cannot export this as ", format_.name, ": "));
         fatal.diagnostic.notes.push_back(
@@ -48,6 +45,22 @@ public:
     }
 
 private:
+    Converted translate(const StageOfVariant& variant) {
+        if (!has_compiled()) compile_text();
+        const bool for_vulkan = format_.kind == Kind::spirv_vulkan;
+        Spirv module = rewire(module_, stage_.stage,
+                              wire(reader_, *variant.edition, variant.stage, variant.mask, text_), for_vulkan);
+        if (format_.is_spirv()) {
+            std::string bytes(reinterpret_cast<const char*>(module.data()), std::span(module).size_bytes());
+            return {std::move(bytes), for_vulkan ? describe_descriptors(std::move(module)) : ""};
+        }
+        Converted converted = to_dialect(std::move(module), format_.dialect, format_.has_initializers());
+        // SPIRV-Cross writes some things that the version lacks.
+        if (const auto error = compile({stage_.stage, format_.dialect, converted.shader}))
+            throw Fatal({}, error->message);
+        return converted;
+    }
+
     void compile_text() {
         reader_.for_each(source_.edition->uniforms, source_.mask, [&](const pack::Uniform& uniform) {
             const std::string_view name = reader_[uniform.gl_name];
@@ -57,17 +70,13 @@ private:
                     concat("'", name,
                            "' is a sampler inside a struct, which can have no binding; make it a uniform of its own"));
         });
-        const Lifted lifted = lift(reader_, source_, prune_functions(text_), format_);
+        const Lifted lifted = lift(reader_, source_, prune_functions(text_), format_, must_lift_);
         const auto error =
             compile_to_spirv({stage_.stage, lifted.version, lifted.text}, format_.kind == Kind::spirv_vulkan, module_);
         if (!error) return;
-        const std::vector<pack::SourceLine> origins = reader_.origins(stage_, source_.mask, pack::Form::plain);
         const std::vector<std::string_view> lines = split(lifted.text, '\n');
-        if (error->line == 0 || error->line > lines.size()) throw Fatal({}, error->message);
-        if (lifted.is_rewritten || error->line > origins.size())
-            throw Fatal({}, concat(error->message, ", in: ", trim(lines[error->line - 1])));
-        const pack::SourceLine& origin = origins[error->line - 1];
-        throw Fatal({std::string(origin.file), origin.line, 1, 1, {}}, error->message);
+        const bool has_line = error->line != 0 && error->line <= lines.size();
+        throw Fatal({}, has_line ? concat(error->message, ", in: ", trim(lines[error->line - 1])) : error->message);
     }
 
     const pack::Reader& reader_;
@@ -76,6 +85,7 @@ private:
     pack::StageText stage_;
     std::string text_;
     Spirv module_;
+    bool must_lift_ = false;
 };
 
 /// In place: a kill leaves a short file, which the next run replaces.

@@ -100,7 +100,8 @@ private:
 
 }  // namespace
 
-Lifted lift(const pack::Reader& reader, const StageOfVariant& source, std::string text, const ExportFormat& format) {
+Lifted lift(const pack::Reader& reader, const StageOfVariant& source, std::string text, const ExportFormat& format,
+            bool is_forced) {
     const Version written = version_of(text);
     Leaves leaves;
     bool has_booleans = false;
@@ -113,7 +114,7 @@ Lifted lift(const pack::Reader& reader, const StageOfVariant& source, std::strin
     const bool has_old_words = std::ranges::any_of(
         std::array{"gl_FragColor", "gl_FragData", "texture2D", "textureCube", "varying ", "attribute "},
         [&](std::string_view word) { return contains(text, word); });
-    if (written.at_least(330, 310) && !written.compatibility && !has_booleans && !has_old_words)
+    if (written.at_least(330, 310) && !written.compatibility && !has_booleans && !has_old_words && !is_forced)
         return {std::move(text), written};
 
     // Uniforms take a location from 430 on.
@@ -130,10 +131,10 @@ Lifted lift(const pack::Reader& reader, const StageOfVariant& source, std::strin
     const Stage stage = reader[source.edition->stages][source.stage].stage;
     StageText lifted = preprocess({stage, {file, {}}, {file->lexed().lexemes}}, {space, files, {&target}, {}});
     if (has_booleans) BooleanRemover(lifted, sources, reader, leaves).run();
-    bridge(lifted, settings, version, sources);
+    bridge(lifted, settings, version, sources, true);
     std::string result;
     for (const TextFragment& fragment : write_fragments(lifted, {}, space)) result += fragment.text;
-    return {result.substr(1) + '\n', version, true};
+    return {result.substr(1) + '\n', version};
 }
 
 }  // namespace shv::tool
