@@ -39,6 +39,10 @@ class Init(FolderTest):
         self.assertEqual(re.findall(r"(\S+): warning", warnings), ["s/stray.glsl"])
         self.tool("build", "-Werror")
 
+    def test_a_macro_that_is_compared_with_names_gets_values(self):
+        project, _ = self.init({"a.frag": "#define SLOW 7\n#if MODE == FAST\n#elif MODE != SLOW\n#endif\n" + MAIN})
+        self.assertEqual((project["defines"], project["effects"]), ({"FAST": 1}, {"MODE": {"bit": 0, "values": [0, 1, 7]}}))
+
     def test_gives_programs_their_own_effects_past_64_bits(self):
         files = {f"{name}.frag": "".join(f"#ifdef {name}{i}\n#endif\n" for i in range(40)) + MAIN for name in "ab"}
         project, _ = self.init(files)

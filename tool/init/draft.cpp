@@ -79,8 +79,11 @@ public:
             "rule.\n"
             "rules = []\n\n# What the engine puts ahead of every shader, if anything:\n# prelude = \"#version 330 "
             "core\"\n\n"
-            "[defines]  # the same in every variant, such as MAX_LIGHTS = 8\n\n"
-            "# The macros that the shaders test and never define, each with its bit of the mask. Move any that is\n"
+            "[defines]  # the same in every variant, such as MAX_LIGHTS = 8\n";
+        for (const auto& [name, number] : survey_.enumerators())
+            append(text, name, " = ", number, "  # a made-up number: put in the engine's own\n");
+        text +=
+            "\n# The macros that the shaders test and never define, each with its bit of the mask. Move any that is\n"
             "# not a switch to [defines].\n[effects]\n";
         if (bits <= mask_bits) write_effects(all);
         if (bits > mask_bits) text += "# They need more than 64 bits, so each program has its own.\n";

@@ -24,7 +24,8 @@ const SurveyedFile& Survey::read(const fs::path& path) try {
 
 void Survey::directive(SurveyedFile& file, Line line) {
     const Name& word = *line[0].name;
-    if (word.is("define")) defined_.insert(line[1].name->text);
+    if (word.is("define"))
+        defined_[line[1].name->text] = line.size() == 3 ? integer_literal(line[2].name->text) : Number();
     if (word.is("shader")) file.has_sections = true;
     if (word.is("if") || word.is("elif") || word.is("ifdef") || word.is("ifndef")) condition(file, line.subspan(1));
     if (word.is("include")) include(file, line.subspan(1));
@@ -36,6 +37,10 @@ void Survey::condition(SurveyedFile& file, Line line) {
     for (std::size_t at = 0; at < line.size(); ++at) {
         const Name& name = *line[at].name;
         if (!name.is_identifier() || name.is("defined") || text_at(at + 1) == "(") continue;
+        if (at >= 2 && (text_at(at - 1) == "==" || text_at(at - 1) == "!=") && line[at - 2].name->is_identifier()) {
+            compared_.emplace(text_at(at - 2), name.text);
+            continue;
+        }
         file.tested.push_back(name.text);
         for (const bool is_left : {true, false}) {
             const std::string_view symbol = text_at(is_left ? at + 1 : at - 1);
@@ -66,11 +71,13 @@ void Survey::include(SurveyedFile& file, Line line) {
 
 std::vector<std::string_view> Survey::open_macros(const SurveyedFile& file) const {
     std::vector<std::string_view> macros;
+    const auto numbered = enumerators();
     std::vector<const SurveyedFile*> reached{&file};
     for (std::size_t i = 0; i < reached.size(); ++i) {
         for (const std::string_view macro : reached[i]->tested) {
             const bool is_drivers = macro.starts_with("GL_") || macro.starts_with("__") || macro == "VULKAN";
-            if (!is_drivers && !defined_.contains(macro) && std::ranges::count(macros, macro) == 0)
+            if (!is_drivers && !defined_.contains(macro) && !numbered.contains(macro) &&
+                std::ranges::count(macros, macro) == 0)
                 macros.push_back(macro);
         }
         for (const SurveyedFile* included : reached[i]->includes) {
@@ -82,7 +89,21 @@ std::vector<std::string_view> Survey::open_macros(const SurveyedFile& file) cons
 
 std::set<std::int64_t> Survey::values_of(std::string_view macro) const {
     const auto found = values_.find(macro);
-    return found == values_.end() ? std::set<std::int64_t>() : found->second;
+    std::set<std::int64_t> values = found == values_.end() ? std::set<std::int64_t>() : found->second;
+    for (auto each = compared_.lower_bound({macro, {}}); each != compared_.end() && each->first == macro; ++each) {
+        const Number value =
+            defined_.contains(each->second) ? defined_.at(each->second) : enumerators().at(each->second);
+        values.insert({0, value.value_or(1)});
+    }
+    return values.size() == 1 ? std::set<std::int64_t>{0, 1} : values;
+}
+
+std::map<std::string_view, std::int64_t> Survey::enumerators() const {
+    std::map<std::string_view, std::int64_t> numbers;
+    for (const auto& [macro, name] : compared_) {
+        if (!defined_.contains(name)) numbers.emplace(name, numbers.size() + 1);
+    }
+    return numbers;
 }
 
 bool Survey::is_included(const SurveyedFile& file) const {

@@ -30,6 +30,10 @@ public:
     /// The values that a macro needs for each comparison with a number to go both ways; empty for an on/off one.
     [[nodiscard]] std::set<std::int64_t> values_of(std::string_view macro) const;
 
+    /// The names that macros are compared with, as in `MODE == MODE_FAST`, and that no shader defines. Each is given a
+    /// number.
+    [[nodiscard]] std::map<std::string_view, std::int64_t> enumerators() const;
+
     [[nodiscard]] bool is_included(const SurveyedFile& file) const;
     [[nodiscard]] const std::set<fs::path>& include_dirs() const { return include_dirs_; }
 
@@ -43,7 +47,8 @@ private:
     Sources sources_;
     std::vector<fs::path> folders_;
     std::map<const SourceFile*, SurveyedFile> files_;
-    std::set<std::string_view> defined_;
+    std::map<std::string_view, std::optional<std::int64_t>> defined_;
+    std::set<std::pair<std::string_view, std::string_view>> compared_;
     std::map<std::string_view, std::set<std::int64_t>> values_;
     std::set<fs::path> include_dirs_;
     std::size_t depth_ = 0;

@@ -108,11 +108,11 @@ function showCosts() {
     const at = (ms) => (ms - Math.min(...all)) / (Math.max(...all) - Math.min(...all) || 1);
     const facts = [`baseline ${bench.baseline_ms.toFixed(3)} ms`, bench.mask && "--mask " + bench.mask, bench.renderer];
     return [element("p", {}, facts.filter(Boolean).join("; ")),
-            table(["effect", "cost, ms", "with its 99% interval", ""], bench.effects.map((row) => [
+            table(["effect", "cost, ms", "with its 99% interval", ""], bench.effects.filter((row) => row.status !== "off").map((row) => [
               row.name, row.cost_ms.toFixed(3),
               track([at(Math.min(row.cost_ms, 0)), at(Math.max(row.cost_ms, 0)), row.significant ? "" : "noise"],
                     [...ends(row).map(at), "interval"]),
-              row.status ?? (row.significant ? "significant" : "noise")]))];
+              (row.status ?? (row.significant ? "significant" : "noise")) + (row.together_with ? "; includes " + row.together_with : "")]))];
   }));
 }
 
@@ -129,7 +129,8 @@ function showProgram(index) {
   const members = program.entry.blocks.flatMap((block) =>
     block.members.map((m) => [`${block.name}.${m.name}`, typeOf(m), "offset " + m.offset, conditionOf(m)]));
   find("#uniforms div").replaceChildren(table(["name", "type", "location", "when"],
-    [...program.entry.uniforms.map((u) => [u.name, typeOf(u), u.location, conditionOf(u)]), ...members]));
+    [...program.entry.uniforms.map((u) => [u.name, typeOf(u), u.location, conditionOf(u)]), ...members]
+      .filter(([name]) => !/\[[1-9]/.test(name))));
 }
 
 document.title = find("h1").textContent = manifest.name + ": shader variants";
