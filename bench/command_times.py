@@ -143,7 +143,9 @@ class Commands(Bench):
             shutil.rmtree(cache, ignore_errors=True)
             cold, elsewhere = ours(), ours()
             folder = self.scratch / "spirv-opengl"
-            again = seconds([self.tool, "export", pack, "--to", folder.name, "-o", folder, "--masks", masks, "--cache", cache])
+            again = seconds(
+                [self.tool, "export", pack, "--to", folder.name, "-o", folder, "--masks", masks, "--cache", cache]
+            )
             runs.append((cold, elsewhere, again))
         cold, elsewhere, again = (median(times) for times in zip(*runs))
 
@@ -158,14 +160,21 @@ class Commands(Bench):
             list(pool.map(glslc, variants))
         theirs = time.perf_counter() - start
         texts = len({variant[stage] for variant in variants for stage in ("vertex", "fragment")})
-        return [f"{texts:,}", ms(theirs), f"{ms(cold)} ({theirs / cold:.0f}x)", *(f"{ms(warm)} ({cold / warm:.0f}x)" for warm in (again, elsewhere))]
+        return [
+            f"{texts:,}",
+            ms(theirs),
+            f"{ms(cold)} ({theirs / cold:.0f}x)",
+            *(f"{ms(warm)} ({cold / warm:.0f}x)" for warm in (again, elsewhere)),
+        ]
 
     def export_to(self, to: str, pack: Path, *options: str | Path) -> float:
         shutil.rmtree(self.scratch / to, ignore_errors=True)
         return seconds([self.tool, "export", pack, "--to", to, "-o", self.scratch / to, *options])
 
     def export(self) -> None:
-        row = table("1,000 variants as SPIR-V", "shader", "texts", "glslc", "export", "again", "cached, into an empty folder")
+        row = table(
+            "1,000 variants as SPIR-V", "shader", "texts", "glslc", "export", "again", "cached, into an empty folder"
+        )
         post = shutil.copytree(SOURCE / "shaders/post", self.scratch / "post") / "shadervariants.toml"
         more = "".join(f'MORE{i} = {{ bit = {50 + i}, mode = "constant" }}\n' for i in range(4))
         post.write_text(post.read_text().replace("[effects]\n", f"[effects]\n{more}"))
@@ -173,7 +182,10 @@ class Commands(Bench):
         fragment = post.with_name("post.frag")
         fragment.write_text(fragment.read_text().replace("    o_color =", f"{tints}o_color ="))
         row("shaders/post, with four more effects", *self.export_against_glslc(post, 1000))
-        row("godot, with 12 effects", *self.export_against_glslc(Corpus(self.downloads, "godot", 12).write_project(), 1000))
+        row(
+            "godot, with 12 effects",
+            *self.export_against_glslc(Corpus(self.downloads, "godot", 12).write_project(), 1000),
+        )
 
     def reload(self) -> None:
         """Needs a display, such as xvfb-run gives."""
@@ -196,7 +208,9 @@ class Commands(Bench):
                 times.append(time.perf_counter() - start)
             watch.kill()
             demo.kill()
-        table("From saving a shader to the demo's first frame with it", "median", "worst")(ms(median(times)), ms(max(times)))
+        table("From saving a shader to the demo's first frame with it", "median", "worst")(
+            ms(median(times)), ms(max(times))
+        )
 
 
 def main(build: str, *parts: str) -> None:

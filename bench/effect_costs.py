@@ -56,7 +56,9 @@ class Costs:
         self.tool, self.demo, self.scratch = build / "bin/shadervariants", build / "bin/demo", scratch
 
     def run(self, *arguments: str | Path) -> str:
-        return subprocess.run([self.tool, *arguments], cwd=self.scratch, capture_output=True, text=True, check=True).stdout
+        return subprocess.run(
+            [self.tool, *arguments], cwd=self.scratch, capture_output=True, text=True, check=True
+        ).stdout
 
     def build(self, code: str, *effects: str) -> None:
         (self.scratch / "main.shader").write_text(HEAD + code)
@@ -64,8 +66,8 @@ class Costs:
         (self.scratch / "shadervariants.toml").write_text(f'name = "timed"\n{bits}programs.main.source = "main.shader"')
         self.run("build")
 
-    def bench(self, mask: str) -> Any:
-        return json.loads(self.run("bench", "timed.shvpack", "main", "--mask", mask, "--json"))
+    def bench(self, mask: str) -> dict[str, Any]:
+        return dict(json.loads(self.run("bench", "timed.shvpack", "main", "--mask", mask, "--json")))
 
     def verdicts(self) -> None:
         self.build(VERDICTS, "HEAVY", "FREE", "EMPTY")
@@ -75,13 +77,24 @@ class Costs:
             row(rows[0]["name"], sum(each["significant"] for each in rows))
 
     def branches(self) -> None:
-        row = table("Branch-free against `if`", "guarded work", "neighbouring pixels", "branch-free", "`if`", "significant")
+        row = table(
+            "Branch-free against `if`", "guarded work", "neighbouring pixels", "branch-free", "`if`", "significant"
+        )
         for weight, work in (("light", "0.1 * x.yzwx"), ("heavy", "0.1 * sin(exp2(-x.yzwx * x))")):
-            for pattern, side in (("agree", "floor(gl_FragCoord.x / 64.0) * 0.23"), ("differ", "hash_weyl(floor(gl_FragCoord.xy))")):
+            for pattern, side in (
+                ("agree", "floor(gl_FragCoord.x / 64.0) * 0.23"),
+                ("differ", "hash_weyl(floor(gl_FragCoord.xy))"),
+            ):
                 self.build(f"#define WORK {work}\n{BRANCHES % side}", "BRANCH_FREE")
                 result = self.bench("BRANCH_FREE")
                 free, (cost,) = result["baseline_ms"], result["effects"]
-                row(weight, pattern, f"{free:.2f} ms", f"{free - cost['cost_ms']:.2f} ms", "yes" if cost["significant"] else "no")
+                row(
+                    weight,
+                    pattern,
+                    f"{free:.2f} ms",
+                    f"{free - cost['cost_ms']:.2f} ms",
+                    "yes" if cost["significant"] else "no",
+                )
 
     def post(self) -> None:
         image, draw = (importlib.import_module(f"PIL.{name}") for name in ("Image", "ImageDraw"))

@@ -33,7 +33,9 @@ class Bench(ProjectTest):
         result = json.loads(self.bench("--json").stdout)
         rows = {row["name"]: row for row in result["effects"]}
         self.assertGreater(result["baseline_ms"], 0)
-        self.assertEqual((rows["FOG"]["status"], rows["ONE"]["status"], rows["LIT"]["together_with"]), ("off", "required", "DETAIL"))
+        self.assertEqual(
+            (rows["FOG"]["status"], rows["ONE"]["status"], rows["LIT"]["together_with"]), ("off", "required", "DETAIL")
+        )
         for row in (rows["SOFT"], rows["DETAIL"], result["uber"], result["switch"]):
             self.assertEqual(row["significant"], abs(row["cost_ms"]) > row["interval_ms"] > 0)
         self.assertRegex(self.bench().stdout, r"(?s)FOG +OFF\n.*\nsum .*negative cost.*uber form.*switch")
@@ -41,16 +43,38 @@ class Bench(ProjectTest):
     def test_draws_with_the_given_inputs(self):
         self.build(PROJECT, fragment=FRAGMENT)
         Image.new("RGB", (2, 2), (200, 100, 50)).save(self.folder / "in.png")
-        self.bench("--texture", "map=in.png", "--uniform", "tint=0.5,1,1,1", "--uniform", "added=0.2,0,0", "--picture", "out.png")
+        self.bench(
+            "--texture",
+            "map=in.png",
+            "--uniform",
+            "tint=0.5,1,1,1",
+            "--uniform",
+            "added=0.2,0,0",
+            "--picture",
+            "out.png",
+        )
         with Image.open(self.folder / "out.png") as picture:
             self.assertEqual((picture.size, picture.getpixel((7, 3))), ((8, 4), (151, 100, 255, 255)))
 
     def test_its_own_inputs_suit_the_examples(self):
-        for folder, pack, program, mask, targets in (("shaders", "example", "mesh", "0x13f", ("330 core", "300 es")),
-                                                     ("shaders/post", "post", "post", "FXAA,EXPOSURE", ("",))):
+        for folder, pack, program, mask, targets in (
+            ("shaders", "example", "mesh", "0x13f", ("330 core", "300 es")),
+            ("shaders/post", "post", "post", "FXAA,EXPOSURE", ("",)),
+        ):
             self.tool("build", SOURCE / folder)
             for target in targets:
-                done = self.tool("bench", f"{pack}.shvpack", program, "--mask", mask, "--target", target, *QUICK, "--picture", "out.png")
+                done = self.tool(
+                    "bench",
+                    f"{pack}.shvpack",
+                    program,
+                    "--mask",
+                    mask,
+                    "--target",
+                    target,
+                    *QUICK,
+                    "--picture",
+                    "out.png",
+                )
                 self.assertEqual(done.stderr, "")
                 with Image.open(self.folder / "out.png") as picture:
                     self.assertGreater(len(set(picture.getdata())), 8)

@@ -261,7 +261,12 @@ class GlslFiles(CommandTest):
 class Manifest(FolderTest):
     def test_fits_the_schema(self):
         schema = json.loads((SOURCE / "docs/manifest.schema.json").read_text())
-        for project in ("shaders", "tests/runtime/shaders", "tests/runtime/portable", "tests/cases/inputs/std430-offsets"):
+        for project in (
+            "shaders",
+            "tests/runtime/shaders",
+            "tests/runtime/portable",
+            "tests/cases/inputs/std430-offsets",
+        ):
             self.tool("build", SOURCE / project)
         manifests = list(self.folder.glob("*.json"))
         self.assertEqual(len(manifests), 4)

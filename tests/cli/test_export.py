@@ -7,7 +7,9 @@ import unittest
 from drawing import STAGES, ProjectTest, render
 from harness import BUILD, SOURCE
 
-PROJECT = 'effects = { A = 0, B = 5, SOFT = { bit = 9, mode = "dynamic" } }\nrules = ["!SOFT || A"]\nlimits.samplers = 8'
+PROJECT = (
+    'effects = { A = 0, B = 5, SOFT = { bit = 9, mode = "dynamic" } }\nrules = ["!SOFT || A"]\nlimits.samplers = 8'
+)
 # The stages declare things in different orders, which is what automatic numbering gets wrong.
 VERTEX = """#version 330
 in vec2 unused, at;
@@ -42,8 +44,17 @@ void main() {
 }
 vec4 same(vec4 v) { return v; }
 vec4 later() { return same(ambient); }"""
-VALUES = {"scale": [3], "tint": [2, 1, 0.5, 1], "first": (2, list(range(16))), "second": (1, [1, 0, 1, 0]), "Scene": [9, 8, 7, 6],
-          "lamps[1].on": [1], "lamps[1].power": [100, 200], "flags": [0, 0, 0, 1], "shv_bit9": [1]}
+VALUES = {
+    "scale": [3],
+    "tint": [2, 1, 0.5, 1],
+    "first": (2, list(range(16))),
+    "second": (1, [1, 0, 1, 0]),
+    "Scene": [9, 8, 7, 6],
+    "lamps[1].on": [1],
+    "lamps[1].power": [100, 200],
+    "flags": [0, 0, 0, 1],
+    "shv_bit9": [1],
+}
 
 
 class ExportTest(ProjectTest):
@@ -81,11 +92,17 @@ class Formats(ExportTest):
         self.assertEqual((self.folder / "out/manifest.json").read_text(), (self.folder / "g.json").read_text())
 
     def test_old_versions_are_lifted(self):
-        vertex = "attribute vec2 at;\nvarying vec2 uv;\nvoid main() { uv = 0.5 * at + 0.5; gl_Position = vec4(at, 0.0, 1.0); }"
+        vertex = "attribute vec2 at;\nvarying vec2 uv;\n"
+        vertex += "void main() { uv = 0.5 * at + 0.5; gl_Position = vec4(at, 0.0, 1.0); }"
         fragment = """varying vec2 uv;\nuniform sampler2D texture;\nuniform bool on%s;
 void main() { gl_FragColor = on ? texture2D(texture, uv) : vec4(0.0); }"""
-        for version, head, start, values in (("120", "", " = true", {}), ("100", "precision highp float;\n", "", {"on": [1]})):
-            self.build("", vertex=f"#version {version}\n{vertex}", fragment=f"#version {version}\n{head}{fragment % start}")
+        for version, head, start, values in (
+            ("120", "", " = true", {}),
+            ("100", "precision highp float;\n", "", {"on": [1]}),
+        ):
+            self.build(
+                "", vertex=f"#version {version}\n{vertex}", fragment=f"#version {version}\n{head}{fragment % start}"
+            )
             for to in ("spirv-vulkan", "spirv-opengl"):
                 self.export(to)
                 self.validate(to)
@@ -120,8 +137,13 @@ void main() { c = texture(sampler, vec2(0.5)) * average(vec2(sample)); }"""
                 self.validate(to)
 
     def test_a_vulkan_variant_draws_on_lavapipe(self):
-        fragment = "#version 330\nin float ramp;\nin vec2 uv;\nuniform float bias;\nuniform vec4 tint;\nuniform Scene { vec4 ambient; };\n"
-        self.build("effects.B = 0", vertex=VERTEX, fragment=fragment + "out vec4 c;\nvoid main() { c = vec4(uv, ramp, bias) * tint + ambient; }")
+        fragment = "#version 330\nin float ramp;\nin vec2 uv;\nuniform float bias;\n"
+        fragment += "uniform vec4 tint;\nuniform Scene { vec4 ambient; };\n"
+        self.build(
+            "effects.B = 0",
+            vertex=VERTEX,
+            fragment=fragment + "out vec4 c;\nvoid main() { c = vec4(uv, ramp, bias) * tint + ambient; }",
+        )
         self.export("spirv-vulkan")
         values = {**VALUES, "bias": [5], "ambient": VALUES["Scene"]}
         arguments = []
@@ -129,7 +151,9 @@ void main() { c = texture(sampler, vec2(0.5)) * average(vec2(sample)); }"""
             module = self.folder / "out" / self.variants()[1][stage]
             for block in json.loads(module.with_suffix(".spv.json").read_text())["ubos"]:
                 data = bytearray(block["block_size"])
-                for member in json.loads(module.with_suffix(".spv.json").read_text())["types"][block["type"]]["members"]:
+                for member in json.loads(module.with_suffix(".spv.json").read_text())["types"][block["type"]][
+                    "members"
+                ]:
                     struct.pack_into(f"{len(values[member['name']])}f", data, member["offset"], *values[member["name"]])
                 self.write({f"{len(arguments)}.bin": bytes(data)})
                 arguments += [str(block["set"]), str(block["binding"]), f"{len(arguments)}.bin"]

@@ -51,9 +51,12 @@ def noise(x, y, corner):
 
     u, v = ease(fract(x)), ease(fract(y))
     return sum(
-        (u if i else 1 - u) * (v if j else 1 - v)
+        (u if i else 1 - u)
+        * (v if j else 1 - v)
         * corner(hash_permute(math.floor(x) + i, math.floor(y) + j), fract(x) - i, fract(y) - j)
-        for i in (0, 1) for j in (0, 1))
+        for i in (0, 1)
+        for j in (0, 1)
+    )
 
 
 def slope(turn, x, y):
@@ -73,7 +76,9 @@ class Library(ProjectTest):
         fragment = f"#version {version}\n{includes}{'' if version == '120' else f'precision {precision} float;'}\n"
         fragment += "#define c gl_FragColor\n" if old else "out vec4 c;\n"
         fragment += f"{declarations}\nvoid main() {{ vec2 cell = floor(gl_FragCoord.xy); c = vec4({expression}); }}"
-        found = self.build("", vertex=vertex + "void main() { gl_Position = vec4(at, 0.0, 1.0); }", fragment=fragment, status=status)
+        found = self.build(
+            "", vertex=vertex + "void main() { gl_Position = vec4(at, 0.0, 1.0); }", fragment=fragment, status=status
+        )
         if status:
             return found[0]["message"]
         self.assertEqual(found, [])
@@ -82,7 +87,9 @@ class Library(ProjectTest):
     def check(self, expression, reference, tolerance=1e-5, versions=VERSIONS, **options):
         for version in versions:
             with self.subTest(version=version, expression=expression):
-                self.assert_close(self.evaluate(version, expression, **options), [reference(*cell) for cell in CELLS], tolerance)
+                self.assert_close(
+                    self.evaluate(version, expression, **options), [reference(*cell) for cell in CELLS], tolerance
+                )
 
     def check_hash(self, expression, reference, tolerance, **options):
         """0.999 is near 0.001, and the values should be spread evenly."""
@@ -95,50 +102,97 @@ class Library(ProjectTest):
             self.assertAlmostEqual(statistics.stdev(got), 12**-0.5, delta=0.03)
 
     def test_comparisons(self):
-        for name, test in (("eq", operator.eq), ("neq", operator.ne), ("gt", operator.gt), ("lt", operator.lt),
-                           ("ge", operator.ge), ("le", operator.le)):
+        for name, test in (
+            ("eq", operator.eq),
+            ("neq", operator.ne),
+            ("gt", operator.gt),
+            ("lt", operator.lt),
+            ("ge", operator.ge),
+            ("le", operator.le),
+        ):
             self.check(
-                "F(cell.x, cell.y) + 2.0 * F(cell, cell.yx).y, F(cell.xxx, cell.xyx).y + 2.0 * F(cell.xyxy, cell.yyyx).w,"
+                "F(cell.x, cell.y) + 2.0 * F(cell, cell.yx).y,"
+                "F(cell.xxx, cell.xyx).y + 2.0 * F(cell.xyxy, cell.yyyx).w,"
                 "F(cell, 3.0).x + 2.0 * F(cell.xxy, 3.0).z, F(cell.xxxy, 4.0).w".replace("F", f"when_{name}"),
-                lambda x, y, f=test: [f(x, y) + 2 * f(y, x), f(x, y) + 2 * f(y, x), f(x, 3) + 2 * f(y, 3), f(y, 4)])
-        self.check("when_eq(odd.x, 1.0), when_eq(odd.y, odd.y), when_neq(odd, 1.0)", lambda x, y: [0, 1, 1, 1],
-                   declarations="uniform vec2 odd;", values={"odd": [math.nan, math.inf]})
+                lambda x, y, f=test: [f(x, y) + 2 * f(y, x), f(x, y) + 2 * f(y, x), f(x, 3) + 2 * f(y, 3), f(y, 4)],
+            )
+        self.check(
+            "when_eq(odd.x, 1.0), when_eq(odd.y, odd.y), when_neq(odd, 1.0)",
+            lambda x, y: [0, 1, 1, 1],
+            declarations="uniform vec2 odd;",
+            values={"odd": [math.nan, math.inf]},
+        )
 
     def test_logic(self):
         for name, test in (("and", operator.and_), ("or", operator.or_), ("xor", operator.xor)):
-            self.check("F(B.x, B.y), F(B, B.yx).x, F(B.xxx, B.xxy).z, F(B.xxxx, B.xxxy).w".replace("F", f"when_{name}"),
-                       lambda x, y, f=test: [f(x % 2, y % 2)] * 4, declarations="#define B mod(cell, 2.0)")
-        self.check("when_not(B.x), when_not(B).y, when_not(B.xxy).z, when_not(B.yyyx).w",
-                   lambda x, y: [1 - x % 2, 1 - y % 2, 1 - y % 2, 1 - x % 2], declarations="#define B mod(cell, 2.0)")
+            self.check(
+                "F(B.x, B.y), F(B, B.yx).x, F(B.xxx, B.xxy).z, F(B.xxxx, B.xxxy).w".replace("F", f"when_{name}"),
+                lambda x, y, f=test: [f(x % 2, y % 2)] * 4,
+                declarations="#define B mod(cell, 2.0)",
+            )
+        self.check(
+            "when_not(B.x), when_not(B).y, when_not(B.xxy).z, when_not(B.yyyx).w",
+            lambda x, y: [1 - x % 2, 1 - y % 2, 1 - y % 2, 1 - x % 2],
+            declarations="#define B mod(cell, 2.0)",
+        )
 
     def test_exact_hashes(self):
-        self.check("hash_permute(cell * 97.0 - 500.0), hash_permute(vec3(cell, -7.0)), permute(cell * 38.0)",
-                   lambda x, y: [hash_permute(x * 97 - 500, y * 97 - 500), hash_permute(x, y, -7), permute(x * 38), permute(y * 38)])
-        self.check("wrap289(-cell.x), wrap289(cell.xyx * 289.0).y, permute(cell.xxy).z, weyl(cell.x + 1.0)",
-                   lambda x, y: [-x % 289, 0, permute(y), fract((x + 1) * (5**0.5 - 1) / 2)])
+        self.check(
+            "hash_permute(cell * 97.0 - 500.0), hash_permute(vec3(cell, -7.0)), permute(cell * 38.0)",
+            lambda x, y: [
+                hash_permute(x * 97 - 500, y * 97 - 500),
+                hash_permute(x, y, -7),
+                permute(x * 38),
+                permute(y * 38),
+            ],
+        )
+        self.check(
+            "wrap289(-cell.x), wrap289(cell.xyx * 289.0).y, permute(cell.xxy).z, weyl(cell.x + 1.0)",
+            lambda x, y: [-x % 289, 0, permute(y), fract((x + 1) * (5**0.5 - 1) / 2)],
+        )
         self.assertEqual(len({permute(x) for x in range(289)}), 289)
-        self.check_hash("hash_integer(ivec2(cell) - 8)", lambda x, y: hash_uint(
-            (hash_uint((x - 8 + 0x9E3779B9) % 2**32) + y - 8) % 2**32) / 2**32, 1e-6, versions=("330", "300 es"))
+        self.check_hash(
+            "hash_integer(ivec2(cell) - 8)",
+            lambda x, y: hash_uint((hash_uint((x - 8 + 0x9E3779B9) % 2**32) + y - 8) % 2**32) / 2**32,
+            1e-6,
+            versions=("330", "300 es"),
+        )
 
     def test_rounded_hashes(self):
-        self.check_hash("hash_sine(cell / 64.0)", lambda x, y: fract(math.sin((17.137 * x + 61.913 * y) / 64) * 24691.357), 0.06)
-        self.check_hash("hash_weyl(cell)", lambda x, y: fract(
-            (fract(x * 0.7548776662 + 0.5) + 1) * (fract(y * 0.569840291 + 0.5) + 1) * 251), 0.002)
+        self.check_hash(
+            "hash_sine(cell / 64.0)", lambda x, y: fract(math.sin((17.137 * x + 61.913 * y) / 64) * 24691.357), 0.06
+        )
+        self.check_hash(
+            "hash_weyl(cell)",
+            lambda x, y: fract((fract(x * 0.7548776662 + 0.5) + 1) * (fract(y * 0.569840291 + 0.5) + 1) * 251),
+            0.002,
+        )
         self.check_hash("dither_weyl(gl_FragCoord.xy)", lambda x, y: fract(x * 0.7548776662 + y * 0.569840291), 1e-4)
-        self.check_hash("hash_mediump(cell * 131.0)", lambda x, y: hash_mediump(x * 131, y * 131), 0.01, precision="mediump")
+        self.check_hash(
+            "hash_mediump(cell * 131.0)", lambda x, y: hash_mediump(x * 131, y * 131), 0.01, precision="mediump"
+        )
 
     def test_noise(self):
-        self.check("value_noise(cell * 0.375 - 2.0), gradient_noise(cell * 0.375 - 2.0), 0, 0", lambda x, y: [
-            noise(x * 0.375 - 2, y * 0.375 - 2, corner) for corner in (lambda value, *_: value, slope)], 1e-4)
+        self.check(
+            "value_noise(cell * 0.375 - 2.0), gradient_noise(cell * 0.375 - 2.0), 0, 0",
+            lambda x, y: [noise(x * 0.375 - 2, y * 0.375 - 2, corner) for corner in (lambda value, *_: value, slope)],
+            1e-4,
+        )
 
     def test_dither_colour_and_distance(self):
-        self.check("dither_ordered(gl_FragCoord.xy), dither_ray_start(vec3(1.0), vec3(0.0, 2.0, 4.0), gl_FragCoord.xy)",
-                   lambda x, y: [bayer(x, y), 1, 1 + 2 * bayer(x, y), 1 + 4 * bayer(x, y)])
-        self.check("luminance(cell.xxx), luma(cell.xxx), luminance(vec3(cell, 0.0)), luma(vec3(0.0, cell))",
-                   lambda x, y: [x, x, 0.2126 * x + 0.7152 * y, 0.587 * x + 0.114 * y])
-        self.check("distance_squared(cell.x, cell.y), distance_squared(cell, vec2(1.0)), length_squared(cell.xxy),"
-                   "distance_squared(cell.xyxy, cell.yxxy)",
-                   lambda x, y: [(x - y) ** 2, (x - 1) ** 2 + (y - 1) ** 2, 2 * x * x + y * y, 2 * (x - y) ** 2])
+        self.check(
+            "dither_ordered(gl_FragCoord.xy), dither_ray_start(vec3(1.0), vec3(0.0, 2.0, 4.0), gl_FragCoord.xy)",
+            lambda x, y: [bayer(x, y), 1, 1 + 2 * bayer(x, y), 1 + 4 * bayer(x, y)],
+        )
+        self.check(
+            "luminance(cell.xxx), luma(cell.xxx), luminance(vec3(cell, 0.0)), luma(vec3(0.0, cell))",
+            lambda x, y: [x, x, 0.2126 * x + 0.7152 * y, 0.587 * x + 0.114 * y],
+        )
+        self.check(
+            "distance_squared(cell.x, cell.y), distance_squared(cell, vec2(1.0)), length_squared(cell.xxy),"
+            "distance_squared(cell.xyxy, cell.yxxy)",
+            lambda x, y: [(x - y) ** 2, (x - 1) ** 2 + (y - 1) ** 2, 2 * x * x + y * y, 2 * (x - y) ** 2],
+        )
 
     def test_shadows(self):
         depths = [0.25 + 0.125 * ((3 * x + 5 * y) % 4) for x, y in CELLS]
@@ -150,10 +204,17 @@ class Library(ProjectTest):
             return [lit(0, 0), sum(lit(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)) / 9]
 
         at = f"map, 2.0 * vec4(gl_FragCoord.xy / {SIZE}.0, 0.55, 1.0), 0.1"
-        for name, sampler, kind, versions in (("step", "sampler2D", "depth", VERSIONS),
-                                              ("compare", "sampler2DShadow", "shadow", ("120", "330", "300 es"))):
-            self.check(f"shadow_{name}({at}), shadow_{name}_pcf({at}, vec2(1.0 / {SIZE}.0)), 0, 0", reference, versions=versions,
-                       declarations=f"uniform SHV_HIGHP {sampler} map;", values={"map": (SIZE, depths, kind)})
+        for name, sampler, kind, versions in (
+            ("step", "sampler2D", "depth", VERSIONS),
+            ("compare", "sampler2DShadow", "shadow", ("120", "330", "300 es")),
+        ):
+            self.check(
+                f"shadow_{name}({at}), shadow_{name}_pcf({at}, vec2(1.0 / {SIZE}.0)), 0, 0",
+                reference,
+                versions=versions,
+                declarations=f"uniform SHV_HIGHP {sampler} map;",
+                values={"map": (SIZE, depths, kind)},
+            )
 
     def test_a_function_that_a_version_lacks_says_what_it_needs(self):
         self.assertIn("needs_version_130_or_300_es", self.evaluate("120", "hash_integer(ivec2(cell))", status=1))
@@ -162,7 +223,9 @@ class Library(ProjectTest):
 
     def test_every_function_is_documented(self):
         code = "".join(re.sub("//.*", "", file.read_text()) for file in FILES)
-        names = set(re.findall(r"(?:float|vec\d|uint|\bT) ([a-z]\w+)\(", code) + re.findall(r"SHV_\w+\((\w+_\w+),", code))
+        names = set(
+            re.findall(r"(?:float|vec\d|uint|\bT) ([a-z]\w+)\(", code) + re.findall(r"SHV_\w+\((\w+_\w+),", code)
+        )
         page = (SOURCE / "docs/glsl-library.md").read_text()
         self.assertGreater(len(names), 30)
         self.assertEqual([name for name in names if not name.startswith("shv_") and name not in page], [])

@@ -49,8 +49,7 @@ REWRITTEN = {
     "v = texture(map, p.st / p.p, 0.0).rgb;": "textureProj(map, p.xyz, 0.0)",
     "vec3 q = p.xyz / p.w; v = texture(map, q.xy).rgb;": "textureProj(map, p)",
     "if (length(v) < 1.1) r = 2.0;": "dot(v, v) < 1.1 * 1.1",
-    "if (a - 0.3 >= distance(v.xy, p.xy - 1.0)) r = 2.0;":
-        "(a - 0.3) * abs(a - 0.3) >= dot(v.xy - (p.xy - 1.0), v.xy - (p.xy - 1.0))",
+    "if (a + b >= distance(p, p.y - p)) r = 2.0;": "(a + b) * abs(a + b) >= dot(p - (p.y - p), p - (p.y - p))",
     "if (sqrt(p.x) > length(v)) r = 2.0;": "p.x > dot(v, v)",
 }
 

@@ -16,8 +16,10 @@ N = {{ bit = 12, values = [false, 2, 5], mode = "{mode}" }}
 C = {{ bit = 20, choices = [[], ["B"], ["B", "M=7"]], mode = "{mode}" }}"""
 
 
-CASES = [(a << 1 | n << 12 | c << 20, [a, (0, 2, 5)[n], c > 0, (0, 0, 7)[c]]) for a, n, c in
-         ((0, 0, 0), (1, 1, 2), (0, 2, 1), (1, 0, 1))]
+CASES = [
+    (a << 1 | n << 12 | c << 20, [a, (0, 2, 5)[n], c > 0, (0, 0, 7)[c]])
+    for a, n, c in ((0, 0, 0), (1, 1, 2), (0, 2, 1), (1, 0, 1))
+]
 
 
 class Modes(ProjectTest):

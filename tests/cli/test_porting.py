@@ -53,8 +53,12 @@ LIT = "USE_LIGHT && !SKIN"
         names = ("USE_LIGHT", "USE_MAP", "TAPS", "BUMP")
         defaults = "".join(f"#ifndef {name}\n#define {name} 0\n#endif\n" for name in names)
         self.assertEqual(self.build(project, fragment=(MAIN % ", ".join(names)).replace("out", defaults + "out")), [])
-        for mask, pixel in (("BUMP", [0] * 4), ("LIGHT=1", [1, 1, 0, 0]), ("LIGHT=2,BUMP", [1, 0, 4, 1]),
-                            ("LIGHT=2,BUMP,SKIN", [1, 0, 4, 0])):
+        for mask, pixel in (
+            ("BUMP", [0] * 4),
+            ("LIGHT=1", [1, 1, 0, 0]),
+            ("LIGHT=2,BUMP", [1, 0, 4, 1]),
+            ("LIGHT=2,BUMP,SKIN", [1, 0, 4, 0]),
+        ):
             self.assertEqual(self.pixels(mask), [pixel])
         self.assertIn("!USE_MAP", self.tool("reflect", "g.shvpack", "p", "--mask", "LIGHT=1,BUMP", status=1).stderr)
         self.assertEqual(self.errors('[derived]\nX = "Y"\nY = "X"'), [("X is derived from itself", "1")])
@@ -79,8 +83,12 @@ fragment = "water.frag"
         self.assertEqual(self.expand(1, program="water"), "int w0;\nvoid main() {}\n")
         self.assertIn("fog", self.expand("FOG,W5", program="water"))
         self.tool("reflect", "g.shvpack", "p", "--mask", "W5", status=2)
-        self.write({"use.cpp": '#include "g.hpp"\n#include "g.h"\nstatic_assert(g::W1 == 2 && g::SKIN == 1);\n'
-                    "static_assert((g::effects::water::W0 | g::effects::water::FOG) == (g_water_W0 | g_FOG));"})
+        self.write(
+            {
+                "use.cpp": '#include "g.hpp"\n#include "g.h"\nstatic_assert(g::W1 == 2 && g::SKIN == 1);\n'
+                "static_assert((g::effects::water::W0 | g::effects::water::FOG) == (g_water_W0 | g_FOG));"
+            }
+        )
         self.run_command("c++", "-std=c++20", "-fsyntax-only", "-I", SOURCE / "runtime/include", "use.cpp")
 
     def test_the_suggested_rule_excludes_exactly_what_fails(self):
@@ -120,7 +128,8 @@ blocks = { Scene = 5 }
 outputs = { c = 0, glow = 2 }
 effects = { CUBE = 0, FLAT = 1, ALIAS = 2 }
 """
-    VERTEX = "#version 330\nin vec2 free, at, alias;\nvoid main() { gl_Position = vec4(at, 0.0, 1.0);\n#if ALIAS\nalias;\n#endif\n}"
+    VERTEX = "#version 330\nin vec2 free, at, alias;\n"
+    VERTEX += "void main() { gl_Position = vec4(at, 0.0, 1.0);\n#if ALIAS\nalias;\n#endif\n}"
     FRAGMENT = """#version 330
 uniform sampler2D other, flat_map;
 uniform samplerCube cube_map;
@@ -138,22 +147,30 @@ void main() {
 }"""
 
     def test_aliases_clash_only_where_both_are_used(self):
-        self.assertEqual(self.errors(self.PROJECT, vertex=self.VERTEX, fragment=self.FRAGMENT), [
-            ("'alias' and 'at' are both in use, and both have attribute location 3", "ALIAS"),
-            ("'cube_map' and 'flat_map' are both in use, and both have texture unit 2", "CUBE && FLAT")])
+        self.assertEqual(
+            self.errors(self.PROJECT, vertex=self.VERTEX, fragment=self.FRAGMENT),
+            [
+                ("'alias' and 'at' are both in use, and both have attribute location 3", "ALIAS"),
+                ("'cube_map' and 'flat_map' are both in use, and both have texture unit 2", "CUBE && FLAT"),
+            ],
+        )
 
     def test_are_kept_and_others_keep_clear(self):
         self.build('rules = ["!ALIAS", "!CUBE || !FLAT"]\n' + self.PROJECT, vertex=self.VERTEX, fragment=self.FRAGMENT)
         keys = {"attributes": "location", "uniforms": "unit", "blocks": "binding", "outputs": "location"}
         numbers = {r["name"]: r[keys[kind]] for kind, records in self.reflect("FLAT").items() for r in records}
-        self.assertEqual(numbers, {"free": 1, "at": 3, "alias": 3, "other": 1, "flat_map": 2, "cube_map": 2,
-                                   "Scene": 5, "c": 0, "glow": 2})
+        self.assertEqual(
+            numbers,
+            {"free": 1, "at": 3, "alias": 3, "other": 1, "flat_map": 2, "cube_map": 2, "Scene": 5, "c": 0, "glow": 2},
+        )
         self.assertEqual(self.pixels("FLAT", values={"Scene": [1] * 4, "flat_map": (1, [1, 2, 3, 4])}), [[2, 3, 4, 5]])
 
     def test_must_agree_with_the_shader(self):
         vertex = VERTEX.replace("in ", "layout(location = 1) in ", 1)
-        self.assertEqual(self.errors("attributes.at = 2", vertex=vertex, fragment=MAIN % "1"),
-                         [("the shader gives 'at' attribute location 1, and [attributes] gives it 2", "1")])
+        self.assertEqual(
+            self.errors("attributes.at = 2", vertex=vertex, fragment=MAIN % "1"),
+            [("the shader gives 'at' attribute location 1, and [attributes] gives it 2", "1")],
+        )
 
 
 if __name__ == "__main__":

@@ -6,7 +6,12 @@ import unittest
 from drawing import ProjectTest
 
 TARGETS = ["120", "150", "330 core", "450 core", "100", "300 es", "310 es"]
-VALUES = {"texture": (2, list(range(16))), "sample": [0.5], "inner.map": (1, [1, 0, 0, 0]), "shade": (1, [0.5], "shadow")}
+VALUES = {
+    "texture": (2, list(range(16))),
+    "sample": [0.5],
+    "inner.map": (1, [1, 0, 0, 0]),
+    "shade": (1, [0.5], "shadow"),
+}
 
 LEGACY_VERTEX = """attribute vec2 at;
 varying vec2 uv;
@@ -75,9 +80,15 @@ class Bridging(ProjectTest):
 
     def test_shadow_look_ups_keep_their_result_type(self):
         targets = ["120", "330 core", "300 es"]
-        for fragment in ("void main() { gl_FragColor = shadow2D(shade, vec3(uv, (uv.x))).rgra; }",
-                         "out vec4 c;\nvoid main() { c = vec4(vec3(texture(shade, vec3(uv, (uv.x)))), 1.0); }"):
-            self.build(project(targets), vertex=MODERN_VERTEX, fragment="varying vec2 uv;\nuniform sampler2DShadow shade;\n" + fragment)
+        for fragment in (
+            "void main() { gl_FragColor = shadow2D(shade, vec3(uv, (uv.x))).rgra; }",
+            "out vec4 c;\nvoid main() { c = vec4(vec3(texture(shade, vec3(uv, (uv.x)))), 1.0); }",
+        ):
+            self.build(
+                project(targets),
+                vertex=MODERN_VERTEX,
+                fragment="varying vec2 uv;\nuniform sampler2DShadow shade;\n" + fragment,
+            )
             for target in targets:
                 self.assertEqual(self.pixels(0, "--target", target, values=VALUES, size=2)[:2], [[1] * 4, [0, 0, 0, 1]])
 
@@ -106,13 +117,19 @@ void main() { gl_FragColor = texture2DLodEXT(map, vec2(0.0), 0.0) + dFdx(gl_Frag
             self.assertEqual(self.pixels(), [[1] * 4])
 
     def test_targets_share_their_text_in_the_pack(self):
-        body = "".join(f"float f{i}(float x) {{ return x * {i}.0 + sin(x) * cos(x) - sqrt(abs(x)); }}\n" for i in range(400))
+        body = "".join(
+            f"float f{i}(float x) {{ return x * {i}.0 + sin(x) * cos(x) - sqrt(abs(x)); }}\n" for i in range(400)
+        )
         sizes = []
         for targets in (["120"], ["120", "330 core", "300 es"]):
-            self.build(project(targets), vertex=LEGACY_VERTEX.replace("transpose", "t"), fragment=body + LEGACY_FRAGMENT)
+            self.build(
+                project(targets), vertex=LEGACY_VERTEX.replace("transpose", "t"), fragment=body + LEGACY_FRAGMENT
+            )
             sizes.append((self.folder / "g.shvpack").stat().st_size)
         self.assertLess(sizes[1], 1.5 * sizes[0])
-        self.assertIn("120, 300 es, 330 core", self.tool("reflect", "g.shvpack", "p", "--target", "100", status=2).stderr)
+        self.assertIn(
+            "120, 300 es, 330 core", self.tool("reflect", "g.shvpack", "p", "--target", "100", status=2).stderr
+        )
 
 
 if __name__ == "__main__":

@@ -23,17 +23,28 @@ class Init(FolderTest):
 
     def test_pairs_programs_and_finds_the_effects(self):
         head = "#version 330\n"
-        project, warnings = self.init({
-            "s/lit.vert": head + '#include "common.glsl"\n#ifdef SKIN\n#endif\n' + MAIN,
-            "s/lit.frag": head + "#ifndef TAPS\n#define TAPS 4\n#endif\n#if defined(FOG) && LIGHTS > 2 || 1 == LIGHTS\n#endif\n" + MAIN,
-            "s/lib/common.glsl": "#ifndef COMMON_H\n#define COMMON_H\n#if GL_ES || __VERSION__ || DEEP // NOT_THIS\n#endif\n#endif",
-            "s/sky box_vp.glsl": head + MAIN, "s/sky box_fp.glsl": head + MAIN,
-            "s/screen.vs": head + MAIN, "s/blur.fs": head + MAIN, "s/copy.FS": head + MAIN,
-            "s/both.shader": f"{head}#shader vertex\n{MAIN}#shader fragment\n{MAIN}",
-            "s/engine.glsl": f"{head}#ifdef COMPILEVS\n{MAIN}#endif\n#ifdef COMPILEPS\n{MAIN}#endif",
-            "s/stray.glsl": "int x;",
-        }, "s")
-        self.assertEqual(project["effects"], {"SKIN": 0, "DEEP": 1, "FOG": 2, "LIGHTS": {"bit": 3, "values": [0, 1, 3]}})
+        project, warnings = self.init(
+            {
+                "s/lit.vert": head + '#include "common.glsl"\n#ifdef SKIN\n#endif\n' + MAIN,
+                "s/lit.frag": head
+                + "#ifndef TAPS\n#define TAPS 4\n#endif\n#if defined(FOG) && LIGHTS > 2 || 1 == LIGHTS\n#endif\n"
+                + MAIN,
+                "s/lib/common.glsl": "#ifndef COMMON_H\n#define COMMON_H\n"
+                "#if GL_ES || __VERSION__ || DEEP // NOT_THIS\n#endif\n#endif",
+                "s/sky box_vp.glsl": head + MAIN,
+                "s/sky box_fp.glsl": head + MAIN,
+                "s/screen.vs": head + MAIN,
+                "s/blur.fs": head + MAIN,
+                "s/copy.FS": head + MAIN,
+                "s/both.shader": f"{head}#shader vertex\n{MAIN}#shader fragment\n{MAIN}",
+                "s/engine.glsl": f"{head}#ifdef COMPILEVS\n{MAIN}#endif\n#ifdef COMPILEPS\n{MAIN}#endif",
+                "s/stray.glsl": "int x;",
+            },
+            "s",
+        )
+        self.assertEqual(
+            project["effects"], {"SKIN": 0, "DEEP": 1, "FOG": 2, "LIGHTS": {"bit": 3, "values": [0, 1, 3]}}
+        )
         self.assertEqual(sorted(project["programs"]), ["blur", "both", "copy", "engine", "lit", "sky_box"])
         self.assertEqual(project["programs"]["copy"], {"vertex": "s/screen.vs", "fragment": "s/copy.FS"})
         self.assertEqual(re.findall(r"(\S+): warning", warnings), ["s/stray.glsl"])
@@ -41,7 +52,9 @@ class Init(FolderTest):
 
     def test_a_macro_that_is_compared_with_names_gets_values(self):
         project, _ = self.init({"a.frag": "#define SLOW 7\n#if MODE == FAST\n#elif MODE != SLOW\n#endif\n" + MAIN})
-        self.assertEqual((project["defines"], project["effects"]), ({"FAST": 1}, {"MODE": {"bit": 0, "values": [0, 1, 7]}}))
+        self.assertEqual(
+            (project["defines"], project["effects"]), ({"FAST": 1}, {"MODE": {"bit": 0, "values": [0, 1, 7]}})
+        )
 
     def test_gives_programs_their_own_effects_past_64_bits(self):
         files = {f"{name}.frag": "".join(f"#ifdef {name}{i}\n#endif\n" for i in range(40)) + MAIN for name in "ab"}
@@ -60,9 +73,13 @@ class Init(FolderTest):
 
 class Watch(FolderTest):
     def test_follows_edits_and_keeps_the_last_good_pack(self):
-        self.write({"shadervariants.toml": 'name = "g"\n[programs.p]\nfragment = "p.frag"', "p.frag": "int one;" + MAIN})
+        self.write(
+            {"shadervariants.toml": 'name = "g"\n[programs.p]\nfragment = "p.frag"', "p.frag": "int one;" + MAIN}
+        )
         log = self.folder / "log"
-        watch = subprocess.Popen([TOOL, "watch"], cwd=self.folder, stdout=self.enterContext(log.open("w")), stderr=subprocess.STDOUT)
+        watch = subprocess.Popen(
+            [TOOL, "watch"], cwd=self.folder, stdout=self.enterContext(log.open("w")), stderr=subprocess.STDOUT
+        )
         self.addCleanup(watch.wait)
         self.addCleanup(watch.kill)
 
@@ -89,9 +106,16 @@ class Rebuild(FolderTest):
     def setUp(self):
         super().setUp()
         programs = "".join(f'[programs.p{i}]\nfragment = "{i}.frag"\n' for i in range(9))
-        self.write({f"{i}.frag": f'#include "lib.glsl"\nuniform float u{i};\n#if SKNI\n#endif\n{MAIN}' for i in range(9)})
-        self.write({"shadervariants.toml": f'name = "g"\ninclude_dirs = ["lib"]\neffects = {{ SKIN = 0, FOG = 1 }}\n{programs}',
-                    "lib/lib.glsl": "#ifdef SKIN\nuniform int skin;\n#endif\n"})
+        self.write(
+            {f"{i}.frag": f'#include "lib.glsl"\nuniform float u{i};\n#if SKNI\n#endif\n{MAIN}' for i in range(9)}
+        )
+        self.write(
+            {
+                "shadervariants.toml": f'name = "g"\ninclude_dirs = ["lib"]\n'
+                f"effects = {{ SKIN = 0, FOG = 1 }}\n{programs}",
+                "lib/lib.glsl": "#ifdef SKIN\nuniform int skin;\n#endif\n",
+            }
+        )
 
     def compiles(self, *options):
         """Rebuilds, and checks that all is as after a build from nothing."""
@@ -124,9 +148,14 @@ class Report(ProjectTest):
         effects = "".join(f"E{i} = {i + 24}\n" for i in range(40))
         samplers = "".join(f"#if E{i}\nuniform sampler2D s{i};\n#endif\n" for i in range(40))
         reads = "".join(f"#if E{i} && !E39\ntextureSize(s{i}, 0);\n#endif\n" for i in range(10))
-        self.build(f'rules = ["!(E0 && E1)"]\n[effects]\n{effects}', vertex=VERTEX + "#if E2 && E5\nint both;\n#endif",
-                   fragment=f"#version 330\n{samplers}#pragma {trap}\nvoid main() {{\n{reads}}}")
-        self.write({"b.json": json.dumps({"baseline_ms": 2, "effects": [{"name": trap, "cost_ms": 1.5, "significant": True}]})})
+        self.build(
+            f'rules = ["!(E0 && E1)"]\n[effects]\n{effects}',
+            vertex=VERTEX + "#if E2 && E5\nint both;\n#endif",
+            fragment=f"#version 330\n{samplers}#pragma {trap}\nvoid main() {{\n{reads}}}",
+        )
+        self.write(
+            {"b.json": json.dumps({"baseline_ms": 2, "effects": [{"name": trap, "cost_ms": 1.5, "significant": True}]})}
+        )
         self.tool("report", "g.shvpack", "-o", "r.html", "--bench", "b.json")
         page = (self.folder / "r.html").read_text()
         self.assertNotRegex(page, r"https?:|<link|<img")
@@ -147,7 +176,9 @@ class Report(ProjectTest):
         self.assertIn("s7|sampler2D|7|E7|", text("uniforms"))
         self.assertIn(f"{trap}|1.500", text("costs"))
         self.assertNotIn("<img", shown)
-        self.assertIn("bench --json", self.tool("report", "g.shvpack", "-o", "r.html", "--bench", "g.json", status=1).stderr)
+        self.assertIn(
+            "bench --json", self.tool("report", "g.shvpack", "-o", "r.html", "--bench", "g.json", status=1).stderr
+        )
 
 
 class Help(FolderTest):
