@@ -69,6 +69,12 @@ class Bridging(ProjectTest):
                 self.assertEqual(self.pixels("A", "--target", target, values=VALUES, size=2), shifted)
         self.assertNotRegex(self.expand(0, "--target", "330 core"), "varying|texture2D|gl_FragColor")
 
+    def test_an_old_target_keeps_an_old_shaders_names(self):
+        shim = "vec4 texture(sampler2D s, vec2 at) { return texture2D(s, at); }\nuniform sampler2D map;\n"
+        for fragment in (LEGACY_FRAGMENT, shim + "void main() { gl_FragColor = texture(map, vec2(0.0)); }"):
+            self.build(project(["100", "330"]), vertex=MODERN_VERTEX, fragment=fragment)
+            self.assertNotIn("shv_own_texture", self.expand())
+
     def test_a_modern_shader_draws_the_same_everywhere(self):
         self.assertEqual(self.build(project(), vertex=MODERN_VERTEX, fragment=MODERN_FRAGMENT), [])
         values = {**VALUES, "sample_map": VALUES["texture"]}

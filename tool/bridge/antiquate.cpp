@@ -106,6 +106,9 @@ private:
 
     void sample(std::size_t call) {
         const Token& function = text_.tokens[call];
+        // An old shader may have a variable or a function of its own with the name.
+        if (builtin_type(bridging_.before(call).name->text)) own_[function.name] |= function.when;
+        if (!bridging_.after(call).is("(")) return;
         Fact<std::string_view> shapes;
         int brackets = 0;
         for (std::size_t at = call + 2; at < text_.tokens.size() && !(brackets == 0 && text_.tokens[at].is(","));
@@ -114,7 +117,8 @@ private:
             brackets += token.is("[") ? 1 : token.is("]") ? -1 : 0;
             const Fact<std::string_view>* known = brackets == 0 ? shapes_.find(token.name) : nullptr;
             if (known == nullptr) continue;
-            for (const auto& [when, shape] : known->within(function.when & token.when)) shapes.set(when, shape);
+            for (const auto& [when, shape] : known->within((function.when & token.when) - own_[function.name]))
+                shapes.set(when, shape);
         }
         const std::string_view kind = function.name->text.substr(7);
         for (const auto& [when, shape] : shapes) {
@@ -128,6 +132,7 @@ private:
     Bridging& bridging_;
     StageText& text_;
     ByName<Fact<std::string_view>> shapes_;
+    ByName<Cond> own_;
     std::vector<Output> outputs_;
 };
 

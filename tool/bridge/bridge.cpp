@@ -50,8 +50,7 @@ void free_names(Bridging& bridging) {
             Claim& claim = claims[name];
             claim.is_keyword = is_newer_keyword(name->text, bridging.target) ||
                                (bridging.for_spirv && is_among(name->text, "sampler samplerShadow subpassInput"));
-            if (is_core_function(name->text, bridging.target) || !modern_texture_function(name->text).empty() ||
-                name->is("texture")) {
+            if (is_core_function(name->text, bridging.target) || !modern_texture_function(name->text).empty()) {
                 claim.is_function = bridging.text.written_version.where([&](Version written) {
                     return !is_core_function(name->text, written) || !modern_texture_function(name->text).empty();
                 });
