@@ -7,5 +7,8 @@ target_link_libraries(enumerate PRIVATE glslang::glslang glslang::glslang-defaul
                       Threads::Threads)
 
 shadervariants_add_library(timed_shaders PROJECT shaders/shadervariants.toml)
+add_executable(call_bench call_bench.cpp)
+target_link_libraries(call_bench PRIVATE shadervariants_runtime shadervariants_pack shv_headless benchmark::benchmark)
+
 add_executable(runtime_bench runtime_bench.cpp)
 target_link_libraries(runtime_bench PRIVATE timed_shaders shv_headless benchmark::benchmark)

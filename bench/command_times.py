@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times every command on small, real and large projects, and export beside glslc. docs/benchmarks.md has the method.
 
-usage: bench/command_times.py BUILD_DIR [commands|rebuilds|targets|export|reload]...
+usage: bench/command_times.py BUILD_DIR [commands|calls|rebuilds|targets|export|reload]...
 """
 
 import itertools
@@ -93,6 +93,21 @@ class Commands(Bench):
         row = table("Whole commands", "command", *projects)
         for name, cells in times.items():
             row(name, *cells)
+
+    def calls(self) -> None:
+        projects = self.projects()
+        times: dict[str, list[str]] = {}
+        for project, program, _ in projects.values():
+            command: Command = [self.tool.with_name("call_bench"), self.pack(project), program]
+            options = ["--benchmark_format=json", "--benchmark_min_time=0.1"]
+            runs = json.loads(subprocess.run([*command, *options], capture_output=True, check=True).stdout)[
+                "benchmarks"
+            ]
+            for cpp, c in zip(runs[::2], runs[1::2]):
+                times.setdefault(cpp["name"], []).append(f"{cpp['real_time']:,.0f} / {c['real_time']:,.0f}")
+        row = table("Runtime calls in nanoseconds, C++ / C", "call", *projects)
+        for name, cells in times.items():
+            row(f"`{name}`", *cells)
 
     def rebuilds(self) -> None:
         row = table("After editing one file", "project", "`build`", "`cmake --build`")
@@ -214,7 +229,7 @@ class Commands(Bench):
 
 
 def main(build: str, *parts: str) -> None:
-    for part in parts or ("commands", "rebuilds", "targets", "export"):
+    for part in parts or ("commands", "calls", "rebuilds", "targets", "export"):
         with tempfile.TemporaryDirectory() as scratch:
             getattr(Commands(Path(build).resolve(), Path(scratch)), part)()
 

@@ -1,8 +1,6 @@
 // The runtime beside the usual ways to set uniforms, on whatever EGL gives. docs/benchmarks.md has the method.
 #include <cstdlib>
 #include <filesystem>
-#include <fstream>
-#include <sstream>
 #include <unordered_map>
 
 #include <benchmark/benchmark.h>
@@ -34,9 +32,8 @@ namespace uniforms = timed::uniforms;
 
 constexpr shv::Mask variant_count = 100;
 
-shv::Library create(shv::Options options = {}, shv::Library::Loader loader = shv::headless::load_gl_function,
-                    shv::Bytes pack = timed::pack()) {
-    auto library = shv::Library::create(pack, loader, std::move(options));
+shv::Library create(shv::Options options = {}, shv::Library::Loader loader = shv::headless::load_gl_function) {
+    auto library = shv::Library::create(timed::pack(), loader, std::move(options));
     if (!library) throw std::runtime_error(library.error());
     return std::move(*library);
 }
@@ -212,15 +209,6 @@ void frame_set_within_use(State& state) {
     });
 }
 
-/// SHV_BENCH_PACK names a large pack to open in place of the benchmark's own.
-void open_pack(State& state) {
-    const char* path = std::getenv("SHV_BENCH_PACK");  // NOLINT(concurrency-mt-unsafe)
-    const std::string bytes =
-        path != nullptr ? (std::stringstream() << std::ifstream(path, std::ios::binary).rdbuf()).str() : "";
-    const shv::Bytes pack = path != nullptr ? std::as_bytes(std::span(bytes)) : timed::pack();
-    for ([[maybe_unused]] auto iteration : state) create({}, shv::headless::load_gl_function, pack);
-}
-
 /// Mesa keeps a cache of its own, which would make the second compile of a text free; so each is compiled only once.
 void link_variants(State& state) {
     static const std::string folder =
@@ -248,7 +236,6 @@ BENCHMARK(frame_name_cache)->Arg(0)->Arg(1)->Unit(benchmark::kMicrosecond);
 BENCHMARK_CAPTURE(frame_use_then_set, safe, false)->Arg(0)->Arg(1)->Unit(benchmark::kMicrosecond);
 BENCHMARK_CAPTURE(frame_use_then_set, exclusive, true)->Arg(0)->Arg(1)->Unit(benchmark::kMicrosecond);
 BENCHMARK(frame_set_within_use)->Arg(0)->Arg(1)->Unit(benchmark::kMicrosecond);
-BENCHMARK(open_pack)->Unit(benchmark::kMicrosecond);
 BENCHMARK(link_variants)
     ->Name("link_cold")
     ->Iterations(28)
@@ -268,7 +255,7 @@ int main(int argc, char** argv) try {
     setenv("MESA_SHADER_CACHE_DIR", scratch.c_str(), 1);  // NOLINT(concurrency-mt-unsafe)
     unsetenv("MESA_SHADER_CACHE_DISABLE");                // NOLINT(concurrency-mt-unsafe)
     {
-        const shv::headless::GlContext context(shv::headless::Api::core);
+        const shv::headless::GlContext context(shv::headless::Api::core, shv::headless::Device::first);
         benchmark::AddCustomContext("renderer", reinterpret_cast<const char*>(glGetString(GL_RENDERER)));
         benchmark::Initialize(&argc, argv);
         benchmark::RunSpecifiedBenchmarks();
