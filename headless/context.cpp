@@ -44,7 +44,8 @@ void* display(Device device) {
         return open_display(platform_surfaceless, nullptr);
     }();
     if (shared == nullptr)
-        throw std::runtime_error("EGL has no display; install a GPU's driver, or libegl-mesa0 and libgl1-mesa-dri");
+        throw std::runtime_error(
+            "drawing without a window needs EGL on Linux: install libegl1, with a GPU's driver or libgl1-mesa-dri");
     return shared;
 }
 
@@ -78,13 +79,11 @@ void GlContext::make_current() const {
 void* load_gl_function([[maybe_unused]] const char* name) {
 #ifdef __linux__
     static void* const library = dlopen("libEGL.so.1", RTLD_NOW);
-    if (library == nullptr) throw std::runtime_error("cannot load libEGL.so.1; install libegl1");
-    static const auto look_up = reinterpret_cast<void* (*)(const char*)>(dlsym(library, "eglGetProcAddress"));
-    return look_up(name);
-#else
-    throw std::runtime_error(
-        "drawing without a window needs EGL on Linux; elsewhere, use shv::CostBenchmark in the game");
+    static const auto look_up =
+        reinterpret_cast<void* (*)(const char*)>(library != nullptr ? dlsym(library, "eglGetProcAddress") : nullptr);
+    if (look_up != nullptr) return look_up(name);
 #endif
+    return nullptr;
 }
 
 }  // namespace shv::headless

@@ -29,6 +29,7 @@ private:
     void* context_;
 };
 
+/// Null without EGL.
 void* load_gl_function(const char* name);
 
 }  // namespace shv::headless

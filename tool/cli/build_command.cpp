@@ -78,6 +78,8 @@ BuildRun::BuildRun(const BuildCommand& command, Workers& workers) {
         if (!fails(diagnostics, command)) write_outputs(command, *project, *build, workers);
     } catch (const Fatal& fatal) {
         diagnostics.push_back(fatal.diagnostic);
+    } catch (const fs::filesystem_error& error) {  // a file went away while it was being read
+        diagnostics.push_back(error_at(whole_file(error.path1().string()), error.code().message()));
     }
     status = conclude(std::move(diagnostics), command);
     if (status != done || command.quiet) return;

@@ -22,7 +22,9 @@ ExitStatus run_lint(const BuildCommand& command) {
     // Programs, stages and targets share files.
     const auto place = [](const Diagnostic& d) { return std::tie(d.place.file, d.place.line, d.place.column); };
     std::ranges::sort(findings, {}, [&](const Diagnostic& d) { return std::tuple_cat(place(d), std::tie(d.message)); });
-    findings.erase(std::ranges::unique(findings, {}, place).begin(), findings.end());
+    findings.erase(std::unique(findings.begin(), findings.end(),
+                               [&](const auto& a, const auto& b) { return place(a) == place(b); }),
+                   findings.end());
     const std::string summary = concat(project.name, ": ", counted(findings.size(), "finding"), '\n');
     const bool is_whole = diagnostics.empty();
     std::ranges::move(findings, std::back_inserter(diagnostics));

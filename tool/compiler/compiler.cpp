@@ -19,7 +19,7 @@ EShLanguage language_of(Stage stage) {
 
 void start_glslang() { [[maybe_unused]] static const bool started = glslang::InitializeProcess(); }
 
-bool parse(glslang::TShader& shader, const ShaderSource& source, int rules = EShMsgDefault) {
+bool parse(glslang::TShader& shader, const ShaderSource& source, unsigned rules = EShMsgDefault) {
     const char* text = source.text.data();
     const int length = static_cast<int>(source.text.size());
     shader.setStringsWithLengths(&text, &length, 1);
@@ -70,7 +70,7 @@ std::optional<CompileError> compile_to_spirv(const ShaderSource& source, bool fo
     start_glslang();
     const EShLanguage language = language_of(source.stage);
     const glslang::EShClient client = for_vulkan ? glslang::EShClientVulkan : glslang::EShClientOpenGL;
-    const int rules = EShMsgSpvRules | (for_vulkan ? EShMsgVulkanRules : EShMsgDefault);
+    const unsigned rules = EShMsgSpvRules | (for_vulkan ? EShMsgVulkanRules : EShMsgDefault);
     glslang::TShader shader(language);
     shader.setEnvInput(glslang::EShSourceGlsl, language, client, 100);
     shader.setEnvClient(client, for_vulkan ? glslang::EShTargetVulkan_1_0 : glslang::EShTargetOpenGL_450);

@@ -54,9 +54,9 @@ std::string prune_functions(std::string_view text) {
         if (piece.function.empty()) keep(piece);
     }
     for (bool has_grown = true; std::exchange(has_grown, false);) {
-        for (auto piece = pieces.rbegin(); piece != pieces.rend(); ++piece) {
-            if (piece->is_kept || !called.contains(piece->function)) continue;
-            keep(*piece);
+        for (std::size_t i = pieces.size(); i-- > 0;) {
+            if (pieces[i].is_kept || !called.contains(pieces[i].function)) continue;
+            keep(pieces[i]);
             has_grown = true;
         }
     }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <set>
+#include <span>
 
 #include "project/settings.hpp"
 #include "source/sources.hpp"

@@ -117,6 +117,7 @@ private:
             read(line, context);
         }
         for (const Prelude& prelude : heading_.preludes) read_file(open_prelude(prelude, inputs_.files), {});
+        has_code_ = Cond::never();  // the shader may still state its version
         for (const Line part : parts) read(part, context);
     }
 

@@ -51,7 +51,9 @@ private:
         const toml::table& keys = table(node, "a program");
         check_keys(keys, with_settings({"source"}), concat("in program ", key.str()));
         ProgramEntry entry{std::string(key.str()), {}, settings(keys, true), place(key.source())};
-        for (const std::string_view name : with_stages({"source"})) {
+        Keys names = with_stages({});
+        names.emplace_back("source");
+        for (const std::string_view name : names) {
             const toml::node* file = keys.get(name);
             if (file != nullptr && file->is_table() && name != "source") {
                 if (!file->as_table()->contains("file") && !keys.contains("source"))
@@ -62,8 +64,6 @@ private:
                 entry.sources.push_back(
                     {pack::stage_named(name), location(*file, "a shader's path"), place(file->source())});
         }
-        std::ranges::stable_partition(entry.sources,
-                                      [](const SourceEntry& source) { return source.stage.has_value(); });
         if (entry.sources.empty()) fail(key, "program ", key.str(), " names no shader files");
         return entry;
     }

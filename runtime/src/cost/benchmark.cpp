@@ -196,6 +196,7 @@ private:
             if (std::abs(row.cost_ms) > row.interval_ms + 1e-9) row.status = EffectCost::Status::significant;
         }
         timers.reset();
+        error.clear();
         state = State::done;
         return false;
     }
