@@ -84,6 +84,28 @@ class Bridging(ProjectTest):
                 self.assertEqual(self.pixels(0, "--target", target, values=values, size=2)[3], [-12, -13, -14, -15])
                 self.assertEqual(self.pixels("A", "--target", target, values=values, size=2)[3], [13, 13, 14, 15])
 
+    def test_numbers_that_the_target_cannot_write_still_hold(self):
+        vertex = MODERN_VERTEX.replace("300 es", "450").replace("smooth out", "layout(location = 4) out")
+        fragment = """#version 450
+layout(location = 4) in vec2 uv;
+layout(binding = 3) uniform sampler2D map;
+layout(std140, binding = 2) uniform One { vec4 one; };
+layout(binding = 5, std140) uniform Two { vec4 two; };
+layout(location = 0) out vec4 c;
+void main() { c = texture(map, uv) * one + two; }"""
+        targets = ["450", "330", "140", "300 es"]
+        self.build(project(targets), vertex=vertex, fragment=fragment)
+        values = {"map": VALUES["texture"], "One": [2] * 4, "Two": [1] * 4}
+        for target in targets:
+            interface = self.reflect(0, "--target", target)
+            self.assertEqual(
+                [interface["uniforms"][0]["unit"], *(b["binding"] for b in interface["blocks"])], [3, 2, 5]
+            )
+            self.assertEqual(self.pixels(0, "--target", target, values=values, size=2)[1], [9, 11, 13, 15])
+        line = "layout(binding = 3) uniform sampler2D map;"
+        fragment = fragment.replace(line, f"#ifdef A\n{line}\n#else\n{line.replace('3', '4')}\n#endif")
+        self.assertEqual([when for _, when in self.errors(project(["330"]), vertex=vertex, fragment=fragment)], ["!A"])
+
     def test_shadow_look_ups_keep_their_result_type(self):
         targets = ["120", "330 core", "300 es"]
         for fragment in (

@@ -1,3 +1,4 @@
+#include "bridge/bridge.hpp"
 #include "bridge/passes.hpp"
 #include "syntax/words.hpp"
 
@@ -49,8 +50,8 @@ private:
         if (!type || type->scalar != Scalar::real || !text_.token_at(name + 1).is(";")) return;
         become("");
         const std::string_view spelling = text_.tokens[name].name->text;
-        outputs_.push_back(
-            {global, spelling, type->rows, text_.own_location(spelling, bridging_.settings).value_or(0)});
+        outputs_.push_back({global, spelling, type->rows,
+                            text_.own_number(Owned::outputs, written_name(spelling), bridging_.settings).value_or(0)});
     }
 
     /// Outputs become plain globals, which a new `main` copies out after the shader's own has run.

@@ -3,7 +3,6 @@
 #include <set>
 
 #include "bridge/passes.hpp"
-#include "condition/arithmetic.hpp"
 #include "syntax/builtin_functions.hpp"
 #include "syntax/words.hpp"
 
@@ -78,20 +77,6 @@ void free_names(Bridging& bridging) {
                                                           : claim.is_function;
             bridging.editor.replace(at, own, concat(own_prefix, name->text));
         }
-    }
-}
-
-/// Before 330 and 300 es the runtime binds attributes and outputs, so the shader's numbers are passed on to it.
-void lift_locations(Bridging& bridging) {
-    StageText& text = bridging.text;
-    if (text.stage != Stage::vertex && text.stage != Stage::fragment) return;
-    const std::string_view storage = text.stage == Stage::vertex ? "in" : "out";
-    for (std::size_t at = 0; at < text.tokens.size(); ++at) {
-        if (!bridging.matches(at, {"layout", "(", "location", "=", "*", ")", storage})) continue;
-        const Number location = integer_literal(text.tokens[at + 4].name->text);
-        if (!location) continue;
-        text.lifted_locations.emplace(text.token_at(bridging.declared_name(at + 7)).name->text, *location);
-        bridging.remove(at, 6);
     }
 }
 
@@ -189,7 +174,7 @@ void bridge(StageText& text, const Settings& settings, Version target, Sources& 
         }
         std::move(bridging.editor).apply();
     };
-    run({free_names, target.at_least(330, 300) ? nullptr : lift_locations,
+    run({free_names, lift_numbers,
          target.es            ? state_precisions
          : target.is_legacy() ? drop_precisions
                               : nullptr,

@@ -27,6 +27,9 @@ struct Bridging {
     [[nodiscard]] std::size_t declared_name(std::size_t at) const;
 };
 
+/// Takes out the locations and bindings that the target cannot write, and passes their numbers on to the runtime.
+void lift_numbers(Bridging& bridging);
+
 /// For targets with `in`, `out` and `texture`, and for those without.
 void modernise(Bridging& bridging);
 void antiquate(Bridging& bridging);

@@ -72,11 +72,7 @@ std::optional<Owned> table_of(const Variable& variable, Stage stage) {
 
 std::optional<std::int64_t> own_number(const Variable& variable, const StageText& text, const Settings& settings) {
     const std::optional<Owned> table = table_of(variable, text.stage);
-    if (!table) return {};
-    const std::string name = written_name(variable.link_name());
-    if (table == Owned::attributes || table == Owned::outputs) return text.own_location(name, settings);
-    const auto found = settings.numbers(*table).find(name);
-    return found == settings.numbers(*table).end() ? std::nullopt : std::optional(found->second);
+    return table ? text.own_number(*table, written_name(variable.link_name()), settings) : std::nullopt;
 }
 
 void check_own_numbers(const Linking& linking) {

@@ -39,8 +39,8 @@ struct StageText {
     Fact<Version> version;
     /// What the source says, which a target takes the place of.
     Fact<Version> written_version{Cond::always(), {}};
-    /// Of attributes or outputs: the shader's own locations, where the target has no way to write them.
-    OwnNumbers lifted_locations;
+    /// The shader's own locations and bindings, where the target has no way to write them.
+    std::map<Owned, OwnNumbers> lifted_numbers;
     std::vector<RuntimeDefine> runtime_defines;  ///< those that it uses
     bool at_maximum = false;
     Origins origins;
@@ -68,13 +68,14 @@ struct StageText {
         return define == nullptr ? token.name->text : scratch = concat(pack::runtime_define_prefix, define->text);
     }
 
-    /// The location of an attribute or output that stands in the project file or was lifted out of the text.
-    [[nodiscard]] std::optional<std::int64_t> own_location(std::string_view name, const Settings& settings) const {
-        for (const OwnNumbers* numbers :
-             {&lifted_locations, &settings.numbers(stage == Stage::vertex ? Owned::attributes : Owned::outputs)}) {
-            if (const auto found = numbers->find(name); found != numbers->end()) return found->second;
-        }
-        return {};
+    /// The number that was lifted out of the text, or else the one in the project file.
+    [[nodiscard]] std::optional<std::int64_t> own_number(Owned table, std::string_view name,
+                                                         const Settings& settings) const {
+        const auto lifted = lifted_numbers.find(table);
+        const bool is_lifted = lifted != lifted_numbers.end() && lifted->second.contains(name);
+        const OwnNumbers& numbers = is_lifted ? lifted->second : settings.numbers(table);
+        const auto found = numbers.find(name);
+        return found == numbers.end() ? std::nullopt : std::optional(found->second);
     }
 
     [[nodiscard]] const Token& token_at(std::size_t index) const { return index < tokens.size() ? tokens[index] : end; }
