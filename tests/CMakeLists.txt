@@ -63,3 +63,4 @@ foreach(script IN LISTS scripts)
     add_test(NAME cli.${name} COMMAND "${PYTHON}" -B "${script}")
     set_tests_properties(cli.${name} PROPERTIES ENVIRONMENT "SHV_BUILD_DIR=${PROJECT_BINARY_DIR}")
 endforeach()
+set_tests_properties(cli.test_cmake PROPERTIES COST 1000)  # by far the longest, so it starts first
