@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import unittest
 
 from harness import SOURCE, TOOL, FolderTest
@@ -33,6 +34,13 @@ class Examples(FolderTest):
             self.run_command(
                 compiler, f"-std={standard}", "-fsyntax-only", "-I", SOURCE / "runtime/include", f"doc.{language}"
             )
+
+    def test_the_readme_shows_a_real_error(self):
+        shaders = shutil.copytree(SOURCE / "shaders", self.folder / "shaders")
+        fragment, declaration = shaders / "mesh.frag", "in float v_distance;"
+        fragment.write_text(fragment.read_text().replace(declaration, f"#ifdef SKIN\n{declaration}\n#endif"))
+        shown = blocks("README.md", "console")[0].split("\n", 1)[1]
+        self.assertEqual(self.tool("build", "shaders", status=1).stderr, shown)
 
     def test_the_project_file_builds(self):
         main = "void main() { gl_Position = vec4(SQUARE(MAX_LIGHTS)); }\n"

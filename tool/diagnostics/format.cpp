@@ -1,5 +1,7 @@
 #include "diagnostics/format.hpp"
 
+#include <map>
+
 #include "support/json.hpp"
 #include "support/text.hpp"
 
@@ -111,6 +113,24 @@ Json to_json(const Diagnostic& diagnostic) {
     return json;
 }
 
+/// People want to read once what several targets have in common.
+Diagnostics with_targets_joined(const Diagnostics& diagnostics) {
+    Diagnostics joined;
+    std::map<Json, std::size_t> positions;
+    for (const Diagnostic& diagnostic : diagnostics) {
+        Json rest = to_json(diagnostic);
+        if (rest.erase("target") != 0) {
+            const auto [earlier, is_new] = positions.emplace(std::move(rest), joined.size());
+            if (!is_new) {
+                append(joined[earlier->second].reach.target, " and ", diagnostic.reach.target);
+                continue;
+            }
+        }
+        joined.push_back(diagnostic);
+    }
+    return joined;
+}
+
 }  // namespace
 
 std::string format_diagnostics(const Diagnostics& diagnostics, ErrorFormat format, bool colour) {
@@ -120,7 +140,7 @@ std::string format_diagnostics(const Diagnostics& diagnostics, ErrorFormat forma
         return to_text(all);
     }
     Printer printer(format, colour);
-    for (const Diagnostic& diagnostic : diagnostics) printer.print(diagnostic);
+    for (const Diagnostic& diagnostic : with_targets_joined(diagnostics)) printer.print(diagnostic);
     return std::move(printer).text();
 }
 
