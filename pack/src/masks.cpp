@@ -88,9 +88,9 @@ std::vector<Reader::ListedVariant> Reader::parse_variant_list(std::string_view t
     std::vector<ListedVariant> listed;
     if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
     for (std::uint32_t number = 1; !text.empty(); ++number) {
-        const std::size_t end = std::min(text.find('\n'), text.size());
+        const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
         const std::string_view line = trimmed(text.substr(0, end));
-        text.remove_prefix(std::min(end + 1, text.size()));
+        text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
         if (line.empty() || line[0] == '#') continue;
 
         const std::size_t colon = line.rfind(':');

@@ -199,6 +199,20 @@ class Work(ExportTest):
         for wrong in ("0/2", "3/2", "2", "a/b"):
             self.export("glsl", "--shard", wrong, status=2)
 
+    def test_a_list_may_have_any_line_ends(self):
+        for end in ("\n", "\r\n", "\r"):
+            self.write({"masks": end.join(["# played", "p: B", "p: 0", ""])})
+            self.assertIn("2 variants", self.export("glsl", "--masks", "masks").stdout)
+            self.write({"masks": end.join(["p: B", "", "q: B"])})
+            self.assertIn("masks:3:", self.export("glsl", "--masks", "masks", status=1).stderr)
+
+    def test_an_empty_list_leaves_the_last_export(self):
+        self.export("glsl")
+        before = self.contents("out")
+        self.write({"masks": ""})
+        self.assertIn("lists no variants", self.export("glsl", "--masks", "masks", status=1).stderr)
+        self.assertEqual(self.contents("out"), before)
+
     def test_removes_its_own_old_files_and_no_others(self):
         self.write({"out/notes.frag": "mine", "masks": "p: B"})
         self.export("spirv-vulkan")

@@ -13,7 +13,7 @@ ExitStatus run_init(const std::vector<std::string>& shaders) {
     publish(".", {{file, draft.text, {}}});
     print_diagnostics(draft.warnings);
     print(stdout, concat("wrote ", file, ": ", counted(draft.programs, "program"), ", ",
-                         counted(draft.effects, "effect"), "; next, run: shadervariants build\n"));
+                         counted(draft.effects, "effect"), "; next, run: shadervariants build -o build/shaders\n"));
     return done;
 }
 

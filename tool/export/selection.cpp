@@ -77,6 +77,8 @@ std::vector<Selection> select_variants(const pack::Reader& reader, std::span<con
     const auto refuse = [&](std::uint32_t line, const std::string& error) {
         if (!error.empty()) throw Fatal({mask_file->string(), line, 1, 1, {}}, error);
     };
+    // Going on would remove all files of the last export.
+    if (mask_file && listed.empty()) refuse(0, "this file lists no variants");
     for (const auto& variant : listed) refuse(variant.line, variant.error);
     std::vector<Selection> selections;
     for (const pack::Edition& edition : editions) {
