@@ -119,9 +119,9 @@ private:
         const bool is_per_vertex = stage == Stage::tess_control && !variable.specifier().has("patch");
         for (const auto& [here, size] :
              weigh(*variable.type, when, numbers_, varying_locations, is_per_vertex ? 1 : 0)) {
-            result_.varyings[stage].push_back(
-                {{here, std::string(variable.link_name()), variable.type->name, number_or(size, 1)},
-                 number_or(numbers_(variable.layout->location), -1)});
+            const std::int64_t location = number_or(numbers_(variable.layout->location), -1);
+            Entry named{here, std::string(variable.link_name()), variable.type->name, number_or(size, 1)};
+            result_.varyings[stage].push_back({std::move(named), location});
         }
     }
 
