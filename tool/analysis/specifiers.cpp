@@ -19,7 +19,7 @@ Value Layout::*layout_field(std::string_view key) {
 }
 
 Layout with_entry(Layout layout, std::string key, Value value) {
-    for (char& c : key) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+    key = lowered(key);
     static const std::map<std::string_view, Packing> packings{{"shared", Packing::shared},
                                                               {"packed", Packing::packed},
                                                               {"std140", Packing::std140},

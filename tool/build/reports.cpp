@@ -141,8 +141,7 @@ Diagnostics check_effect_use(const Project& project, std::span<const ProgramResu
             if (std::ranges::any_of(readers,
                                     [&](const ProgramResult& r) { return r.effects_read->contains(effect.name); }))
                 continue;
-            warnings.push_back(error_at(effect.place, concat("no program reads effect ", effect.name)));
-            warnings.back().severity = Severity::warning;
+            warnings.push_back(warning_at(effect.place, concat("no program reads effect ", effect.name)));
         }
     };
     check(project, results);

@@ -61,6 +61,10 @@ inline Diagnostic error_at(Place place, std::string message) {
     return {Severity::error, std::move(place), std::move(message), {}, {}};
 }
 
+inline Diagnostic warning_at(Place place, std::string message) {
+    return {Severity::warning, std::move(place), std::move(message), {}, {}};
+}
+
 inline Place whole_file(std::string file) { return {std::move(file), 0, 0, 1, {}}; }
 
 inline bool same_report(const Diagnostic& a, const Diagnostic& b) {

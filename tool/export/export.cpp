@@ -107,11 +107,8 @@ Diagnostics lost_initializers(const pack::Reader& reader, std::span<const Select
         }
     }
     if (names.empty() || format.has_initializers()) return {};
-    return {{Severity::warning,
-             {},
-             concat(format.name, " has no initial values for uniforms, so the game must set ", join(names, ", ")),
-             {},
-             {}}};
+    return {warning_at(
+        {}, concat(format.name, " has no initial values for uniforms, so the game must set ", join(names, ", ")))};
 }
 
 }  // namespace

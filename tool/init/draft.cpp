@@ -106,7 +106,7 @@ public:
 
 private:
     void warn(const fs::path& file, std::string message) {
-        draft_.warnings.push_back({Severity::warning, whole_file(file.string()), std::move(message), {}, {}});
+        draft_.warnings.push_back(warning_at(whole_file(file.string()), std::move(message)));
     }
 
     void place(const SurveyedFile& file) {

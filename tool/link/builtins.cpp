@@ -4,6 +4,9 @@
 namespace shv::tool {
 namespace {
 
+constexpr std::array<std::string_view, 4> per_vertex_members{"gl_Position", "gl_PointSize", "gl_ClipDistance",
+                                                             "gl_CullDistance"};
+
 Cond uses(const AnalysedStage& stage, std::string_view builtin) {
     const auto found = stage.analysis->builtins_used.find(builtin);
     return found == stage.analysis->builtins_used.end() ? Cond::never() : found->second;
@@ -36,7 +39,7 @@ void check_position_and_invariance(const Linking& linking) {
 /// Where a redeclared gl_PerVertex has other members than the default one.
 Cond differs_from_default(const Linking& linking, const Variable& block) {
     Cond differs;
-    for (const std::string_view name : {"gl_Position", "gl_PointSize", "gl_ClipDistance", "gl_CullDistance"}) {
+    for (const std::string_view name : per_vertex_members) {
         Cond kept;
         for (const Variable* member : block.type->aggregate->members) {
             if (member->name->is(name)) kept |= member->when;
@@ -49,10 +52,8 @@ Cond differs_from_default(const Linking& linking, const Variable& block) {
 
 /// When only one of two stages declares gl_PerVertex again, it must be as the other has it by default.
 void check_per_vertex(const Linking& linking, std::size_t consumer) {
-    Cond written;
-    for (const char* name : {"gl_out", "gl_Position", "gl_PointSize", "gl_ClipDistance", "gl_CullDistance"}) {
-        written |= uses(linking.stages[consumer - 1], name);
-    }
+    Cond written = uses(linking.stages[consumer - 1], "gl_out");
+    for (const std::string_view name : per_vertex_members) written |= uses(linking.stages[consumer - 1], name);
     const auto blocks_of = [&](std::size_t stage) {
         std::vector<const Variable*> blocks;
         std::ranges::copy_if(linking.interface(stage), std::back_inserter(blocks), [&](const Variable* v) {

@@ -69,7 +69,7 @@ bool TreeReader::accept(std::string_view spelling) {
 
 Node* TreeReader::make(Kind kind, std::string_view text, std::uint32_t first, std::vector<const Node*> parts) {
     if (std::ranges::count(parts, nullptr) != 0) return nullptr;
-    return &nodes_.emplace_back(Node{kind, text, std::move(parts), first, last_, first, last_});
+    return &nodes_.emplace_back(Node{kind, text, std::move(parts), first, last_, first});
 }
 
 const Node* TreeReader::expression(int weakest) { return read(weakest); }
@@ -108,7 +108,6 @@ Node* TreeReader::operand() {
         node = read(1);
         if (node == nullptr || !accept(")")) return nullptr;
         node->outer_first = first;
-        node->outer_last = last_;
     } else if (token.kind() == TokenKind::number) {
         node = make(Kind::number, text, first, {});
     } else if (token.name->is_identifier()) {

@@ -13,11 +13,10 @@ struct Node {
     Kind kind;
     std::string_view text;  ///< the name, number, function, member or operator
     std::vector<const Node*> parts;
-    /// Its tokens, without and with the parentheses around it.
+    /// Its tokens, without the parentheses around it; and its first with them.
     std::uint32_t first = 0;
     std::uint32_t last = 0;
     std::uint32_t outer_first = 0;
-    std::uint32_t outer_last = 0;
 
     const Node& operator[](std::size_t index) const { return *parts[index]; }
     [[nodiscard]] bool is(std::string_view binary) const { return kind == Kind::binary && text == binary; }

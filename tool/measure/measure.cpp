@@ -132,12 +132,9 @@ Measurement measure(const Pack& pack, const pack::Edition& edition, Mask mask, C
     result.picture = canvas.picture();
     if (std::ranges::count(result.picture.pixels, 0) == std::ssize(result.picture.pixels) &&
         std::ranges::count(canvas.picture(255).pixels, 255) == std::ssize(result.picture.pixels))
-        result.warnings.push_back(
-            {Severity::warning,
-             {},
-             "the program wrote no pixel with these inputs, so its times may mean little; see --uniform and --picture",
-             {},
-             {}});
+        result.warnings.push_back(warning_at(
+            {},
+            "the program wrote no pixel with these inputs, so its times may mean little; see --uniform and --picture"));
 
     Bench bench(*library, canvas, options);
     result.costs = bench.effects(mask, progress);
