@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cstddef>
 
 #include <xxhash.h>
@@ -65,16 +66,51 @@ private:
     const Reader& reader_;
 };
 
-template <class Record>
-void place(Records<Record>& records, std::span<const std::byte> bytes, std::uint64_t& offset, std::uint32_t count) {
-    if (offset <= bytes.size()) records = {bytes.data() + offset, count};
-    offset += std::uint64_t{count} * sizeof(Record);
+/// Format 2 does not store these.
+constexpr std::array<std::uint32_t, 20> format_2_record_sizes{12, 12, 36, 12, 16, 8, 8,  24,  20, 20,
+                                                              44, 44, 8,  36, 40, 8, 24, 148, 16, 1};
+
+/// Takes an object from `offset` on. Past the end of the bytes it is zero, and the offset goes on all the same.
+template <class T>
+T take(std::span<const std::byte> bytes, std::uint64_t& offset) {
+    T value{};
+    if (offset + sizeof value <= bytes.size())
+        std::memcpy(static_cast<void*>(&value), bytes.data() + offset, sizeof value);
+    offset += sizeof value;
+    return value;
 }
 
 }  // namespace
 
 std::uint64_t checksum(std::span<const std::byte> pack) {
     return XXH3_64bits(pack.data() + checksummed_from, pack.size() - checksummed_from);
+}
+
+std::uint64_t Reader::place_sections(std::span<const std::byte> bytes) {
+    std::uint64_t offset = sizeof header_;
+    const bool has_record_sizes = header_.version > 2;
+    const std::size_t stored = has_record_sizes ? take<std::uint32_t>(bytes, offset) : format_2_record_sizes.size();
+    std::vector<SectionSize> sizes;
+    while (sizes.size() < stored && offset <= bytes.size()) {
+        sizes.push_back(has_record_sizes
+                            ? take<SectionSize>(bytes, offset)
+                            : SectionSize{take<std::uint32_t>(bytes, offset), format_2_record_sizes[sizes.size()]});
+    }
+    sizes.resize(std::max(sizes.size(), section_count));
+
+    auto size = sizes.begin();
+    const auto place = [&]<class Record>(Records<Record>& records) {
+        // Records of no size would cost nothing to store, and any time to check.
+        size->record_size = std::max(size->record_size, 1U);
+        if (offset <= bytes.size()) {
+            records = {bytes.data() + offset, *size};
+            offset += std::uint64_t{size->count} * size->record_size;
+        }
+        ++size;
+    };
+    std::apply([&](auto&... records) { (place(records), ...); }, sections_);
+    for (Records<char> unknown; size != sizes.end();) place(unknown);
+    return offset;
 }
 
 std::string Reader::open(std::span<const std::byte> bytes) {
@@ -84,15 +120,12 @@ std::string Reader::open(std::span<const std::byte> bytes) {
     if (bytes.size() < sizeof header) return "this is too short to be a shader pack";
     std::memcpy(static_cast<void*>(&header), bytes.data(), sizeof header);
     if (header.magic != magic) return "this is not a shader pack";
-    if (header.version != format_version) {
+    if (header.version < oldest_format_version || header.version > format_version) {
         return "the pack has format " + std::to_string(header.version) +
-               ", and this version of shadervariants reads format " + std::to_string(format_version) +
-               "; build it again";
+               ", and this version of shadervariants reads formats " + std::to_string(oldest_format_version) + " to " +
+               std::to_string(format_version) + "; build it again";
     }
-    std::uint64_t size = sizeof header;
-    std::size_t index = 0;
-    std::apply([&](auto&... records) { (place(records, bytes, size, header.counts[index++]), ...); }, opened.sections_);
-    if (size != bytes.size()) {
+    if (const std::uint64_t size = opened.place_sections(bytes); size != bytes.size()) {
         return "the pack is damaged: it has " + std::to_string(bytes.size()) + " bytes instead of " +
                std::to_string(size);
     }

@@ -13,6 +13,18 @@ void for_each_piece(const Reader& reader, const StageText& stage, std::uint64_t 
 
 }  // namespace
 
+DefineInfo Reader::describe(const RuntimeDefine& define) const {
+    DefineInfo info{(*this)[define.name],
+                    define.type.size == 0 ? "int" : (*this)[define.type],
+                    define.text.size == 0 ? std::to_string(define.usual) : std::string((*this)[define.text]),
+                    {}};
+    if (define.most == none) return info;
+    float real = 0;
+    std::memcpy(&real, &define.most, sizeof real);
+    info.most = info.type == "float" ? double{real} : define.most;
+    return info;
+}
+
 std::string Reader::text(const StageText& stage, std::uint64_t mask, Form form) const {
     std::string result;
     bool first = true;

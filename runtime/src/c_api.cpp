@@ -16,6 +16,19 @@ Variant from_c(shv_variant variant) {
 }
 Bytes from_c(shv_bytes bytes) { return {static_cast<const std::byte*>(bytes.data), bytes.size}; }
 
+/// One without scalars, or with too many, gets a type that no define has.
+Constant from_c(const shv_constant& given) {
+    Constant constant;
+    const bool is_sound =
+        (given.floats != nullptr || given.ints != nullptr) && given.count <= constant.components.size();
+    constant.type = {given.floats != nullptr ? Scalar::float_ : Scalar::int_,
+                     static_cast<std::uint8_t>(is_sound ? given.count : 0)};
+    constant.has_shape = false;
+    for (std::size_t i = 0; i < constant.type.components(); ++i)
+        constant.components[i] = given.floats != nullptr ? given.floats[i] : static_cast<double>(given.ints[i]);
+    return constant;
+}
+
 template <class T>
 int succeeded(const Result<T>& result) {
     if (!result) last_error = result.error();
@@ -59,6 +72,8 @@ shv_library* shv_create(shv_bytes pack, shv_loader loader, const shv_options* op
         converted.exclusive_binding = options->exclusive_binding != 0;
         for (const shv_define& define : std::span(options->defines, options->define_count))
             converted.defines.push_back({define.name, define.value});
+        for (const shv_constant& constant : std::span(options->constants, options->constant_count))
+            converted.defines.push_back({constant.name, from_c(constant)});
     }
     auto library = Library::create(from_c(pack), loader, std::move(converted));
     return succeeded(library) != 0 ? new shv_library{std::move(*library), {}} : nullptr;

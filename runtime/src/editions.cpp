@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "defines.hpp"
+
 namespace shv::detail {
 namespace {
 
@@ -20,12 +22,6 @@ std::pair<int, int> fitness(const Gl& gl, const pack::Edition& edition) {
     const int newest = gl.version >= 330 ? gl.version : gl.version >= 300 ? gl.version - 170 : gl.version - 90;
     const bool is_outdated = gl.is_core && (version < 140 || (edition.flags & pack::for_compatibility) != 0);
     return gl.es || version > newest || is_outdated ? std::pair(0, 0) : std::pair(2, version);
-}
-
-std::uint32_t value_of(const pack::Reader& reader, const pack::RuntimeDefine& define, const Options& options) {
-    const auto given = std::find_if(options.defines.begin(), options.defines.end(),
-                                    [&](const Define& each) { return each.name == reader[define.name]; });
-    return given == options.defines.end() ? define.usual : static_cast<std::uint32_t>(given->value);
 }
 
 Mask bits_tested(const pack::Reader& reader, pack::When when) {
@@ -52,8 +48,9 @@ Editions choose_editions(const pack::Reader& reader, const pack::Program& progra
         if (edition.is_main() && fitness(gl, edition) > fitness(gl, best)) best = edition;
     }
     std::uint32_t flags = best.flags;
-    for (const pack::RuntimeDefine define : reader[best.defines]) {
-        if (value_of(reader, define, options) != define.usual) flags |= pack::at_maximum;
+    for (const pack::RuntimeDefine record : reader[best.defines]) {
+        const pack::DefineInfo define = reader.describe(record);
+        if (define_text(define, options) != define.usual) flags |= pack::at_maximum;
     }
     Editions chosen{best, {}};
     for (const pack::Edition edition : all) {
@@ -65,24 +62,22 @@ Editions choose_editions(const pack::Reader& reader, const pack::Program& progra
     return chosen;
 }
 
-std::string check_defines(const pack::Reader& reader, const Options& options) {
-    for (const pack::RuntimeDefine define : reader.all<pack::RuntimeDefine>()) {
-        const std::uint32_t value = value_of(reader, define, options);
-        if (value <= define.most) continue;
-        return "run-time define " + std::string(reader[define.name]) + " must be from 0 to " +
-               std::to_string(define.most) + ", and is " + std::to_string(static_cast<std::int32_t>(value));
+bool Source::is_resized() const {
+    if ((edition.flags & pack::at_maximum) == 0) return false;
+    for (const pack::RuntimeDefine define : reader[edition.defines]) {
+        if (define.most != pack::none) return true;
     }
-    return {};
+    return false;
 }
 
 std::string Source::text(const pack::StageText& stage, Mask mask, pack::Form form) const {
     std::string text = reader.text(stage, mask, form);
-    if (!is_resized()) return text;
+    if ((edition.flags & pack::at_maximum) == 0) return text;
     for (const pack::RuntimeDefine define : reader[edition.defines]) {
         const std::string start =
             std::string("#define ").append(pack::runtime_define_prefix).append(reader[define.name]) + ' ';
         if (const std::size_t at = text.find(start); at != std::string::npos)
-            text.replace(at, text.find('\n', at) - at, start + std::to_string(value_of(reader, define, options)));
+            text.replace(at, text.find('\n', at) - at, start + define_text(reader.describe(define), options));
     }
     return text;
 }

@@ -17,9 +17,6 @@ struct Editions {
 Editions choose_editions(const pack::Reader& reader, const pack::Program& program, const Gl& gl,
                          const Options& options);
 
-/// Why the game's run-time defines do not suit the pack, or an empty string.
-std::string check_defines(const pack::Reader& reader, const Options& options);
-
 /// An edition in a pack, which during a reload is not yet the library's.
 struct Source {
     const pack::Reader& reader;
@@ -28,7 +25,8 @@ struct Source {
 
     /// With the game's values for run-time defines.
     [[nodiscard]] std::string text(const pack::StageText& stage, Mask mask, pack::Form form) const;
-    [[nodiscard]] bool is_resized() const { return (edition.flags & pack::at_maximum) != 0; }
+    /// Whether sizes may be smaller than the reflection says.
+    [[nodiscard]] bool is_resized() const;
 };
 
 }  // namespace shv::detail

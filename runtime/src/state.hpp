@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "defines.hpp"
 #include "editions.hpp"
 #include "tables.hpp"
 

@@ -120,6 +120,67 @@ class RuntimeDefines(ProjectTest):
             self.assertIn("known only at run time", self.errors(self.PROJECT, fragment=MAIN % "1" + use)[0][0])
         self.assertIn("'default' must be", self.errors(self.PROJECT.replace("2000", "3"))[0][0])
 
+    def test_take_the_type_of_their_default_and_are_one_operand(self):
+        project = """[defines]
+BIAS = { default = -0.5, runtime = true }
+PIXEL = { default = "vec2(1.0f / 4.0, 3)", runtime = true }
+SUM = { default = "1.0 + 2", runtime = true }
+SHIFT = { default = -2, max = 3, runtime = true }
+ON = { default = false, runtime = true }"""
+        main = "void main() { float a = 1.0; c = vec4(a-BIAS, PIXEL.y, 2.0 * SUM, ON ? 0 : -SHIFT); }"
+        self.build(project, fragment="#version 330\nout vec4 c;\n" + main)
+        self.assertEqual(self.pixels(), [[1.5, 3, 6, 2]])
+        self.assertEqual(
+            {d["name"]: (d["type"], d["default"], d["max"]) for d in self.manifest()["programs"][0]["runtime_defines"]},
+            {
+                "BIAS": ("float", -0.5, None),
+                "PIXEL": ("vec2", "vec2(1.0 / 4.0, 3)", None),
+                "SUM": ("float", "(1.0 + 2)", None),
+                "SHIFT": ("int", -2, 3),
+                "ON": ("bool", False, None),
+            },
+        )
+
+    def test_are_constants_and_nothing_else(self):
+        for keys, message in {
+            'default = "x"': "cannot have 'x'",
+            'default = "1; 2"': "cannot have ';'",
+            'default = "1, 2"': "cannot have ','",
+            'default = "1) + (2"': "cannot tell the type",
+            'default = ""': "cannot tell the type",
+            'default = "vec2(1) * mat2(1)"': "cannot tell the type",
+            'default = "vec2(1)", max = 2': "only a number",
+            "default = 2.5, max = 2": "must be at most 2.0",
+            "default = 5000000000": "'default' must be",
+            "max = 2": "write a run-time define as",
+        }.items():
+            self.assertIn(message, self.errors(f"[defines]\nN = {{ {keys}, runtime = true }}")[0][0])
+
+    def test_need_a_maximum_where_they_size_something(self):
+        project = "effects.A = 0\n[defines]\nN = { default = 4, runtime = true }"
+        head = "#version 430\nout vec4 c;\nvoid main() { c = vec4(1); }\n"
+        wanted = "run-time define N decides a size here, so it needs a 'max'"
+        for use, when in {
+            "uniform float a[N];": "1",
+            "uniform float[int(N * 0.5)] a;": "1",
+            "uniform B { vec4 a[2][N]; };": "1",
+            "uniform float a[];\nfloat f() { return a[N]; }": "1",
+            "#if A\nconst int n = N;\n#else\nconst int n = 2;\n#endif\nconst int m = n + 1;\nuniform float a[m];": "A",
+            "const int n = N;\nvoid f() { const int n = 1; }\nuniform float a[n];": "1",
+        }.items():
+            self.assertEqual(self.errors(project, fragment=head + use), [(wanted, when)], use)
+        harmless = "const int n = N;\nuniform float b[8];\nvoid f() { const int n = 1; float a[n]; a[0] = b[N]; }"
+        self.build(project + "\n", fragment=head + harmless)
+
+    def test_cannot_move_what_the_pack_fixes(self):
+        project = self.PROJECT.replace("2000", "6")
+        head = "#version 440\nout vec4 c;\nvoid main() { c = vec4(a[0]); }\n".replace("out", "%s\nout")
+        for declaration, message in {
+            "layout(location = N) uniform float a[2];": "cannot give a location",
+            "uniform float a[8 - N];": "shrinks as a run-time define grows",
+        }.items():
+            self.assertIn(message, self.errors(project, fragment=head % declaration)[0][0])
+
 
 class OwnNumbers(ProjectTest):
     PROJECT = """attributes = { at = 3, alias = 3, elsewhere = 0 }

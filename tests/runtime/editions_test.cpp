@@ -1,3 +1,6 @@
+#include <clocale>
+#include <cmath>
+
 #include "runtime/portable_test.hpp"
 #include "support/test_project.hpp"
 
@@ -85,6 +88,50 @@ TEST_F(Editions, RunTimeDefinesResizeTheInterfaceAndKeyTheCache) {
               "run-time define COUNT must be from 0 to 4, and is 5");
     open({.defines = {{"CUONT", 3}}});
     EXPECT_THAT(reports_, ElementsAre(HasSubstr("CUONT")));
+}
+
+TEST_F(Editions, RunTimeDefinesTakeAnyConstant) {
+    const auto drawn = [&](std::vector<Define> defines) {
+        Library library = open({.defines = std::move(defines)});
+        const Variant variant = library.use(programs::tuned, 0);
+        EXPECT_EQ(variant.error(), "");
+        return draw();
+    };
+    EXPECT_EQ(drawn({}), (Pixel{102, 51, 51, 102}));
+    EXPECT_EQ(drawn({{"BIAS", -0.6F}}), (Pixel{204, 51, 51, 102}));
+    EXPECT_EQ(drawn({{"PIXEL", std::array{1.F, 1e-9F}}, {"SHIFT", -3}}), (Pixel{102, 255, 0, 204}));
+    EXPECT_EQ(drawn({{"PIXEL", {0.4, -1.0}}, {"BIAS", 0.2}, {"SHIFT", std::size_t{0}}}), (Pixel{0, 102, 0, 51}));
+}
+
+TEST_F(Editions, RunTimeDefinesDoNotFollowTheLocale) {
+    const TemporaryFolder folder;
+    folder.write("comma", "LC_NUMERIC\ndecimal_point \",\"\nthousands_sep \"\"\ngrouping -1\nEND LC_NUMERIC\n");
+    folder.write("ascii", "<code_set_name> ASCII\n<escape_char> /\nCHARMAP\n<U0000>..<U007F> /x00\nEND CHARMAP\n");
+    const std::string command =
+        "cd '" + folder.path().string() + "' && localedef -c -f ./ascii -i ./comma ./xx_XX 2> log";
+    // NOLINTBEGIN(concurrency-mt-unsafe)
+    EXPECT_NE(std::system(command.c_str()), -1);  // it complains of the categories that are left out
+    setenv("LOCPATH", folder.path().c_str(), 1);
+    ASSERT_NE(std::setlocale(LC_NUMERIC, "xx_XX"), nullptr);
+    EXPECT_EQ(std::to_string(0.5), "0,500000");
+    Library library = open({.defines = {{"BIAS", -0.6F}}});
+    EXPECT_EQ(library.use(programs::tuned, 0).error(), "");
+    std::setlocale(LC_NUMERIC, "C");
+    unsetenv("LOCPATH");
+    // NOLINTEND(concurrency-mt-unsafe)
+    EXPECT_EQ(draw()[0], 204);
+}
+
+TEST_F(Editions, ARunTimeDefineOfAnotherTypeIsRefused) {
+    const auto error = [](Define define) {
+        return Library::create(portable::pack(), loader, {.defines = {define}}).error();
+    };
+    EXPECT_EQ(error({"BIAS", 1}), "run-time define BIAS must be of type float, like its default (-0.2)");
+    EXPECT_THAT(error({"SHIFT", 0.5F}), HasSubstr("must be of type int"));
+    EXPECT_THAT(error({"PIXEL", {1.F, 2.F, 3.F}}), HasSubstr("must be of type vec2"));
+    EXPECT_THAT(error({"BIAS", std::nanf("")}), HasSubstr("must be finite"));
+    EXPECT_THAT(error({"SHIFT", 1LL << 40}), HasSubstr("must be from"));
+    EXPECT_THAT(error({"COUNT", -1}), HasSubstr("from 0 to 4, and is -1"));
 }
 
 }  // namespace

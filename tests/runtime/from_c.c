@@ -85,7 +85,12 @@ static const char* check_editions(shv_library* library) {
 const char* measure_from_c(shv_loader loader) {
     const shv_define count = {"COUNT", 3};
     const shv_pass ui = {"ui", 0};
-    shv_library* library = shv_create(portable_pack(), loader, &(shv_options){.defines = &count, .define_count = 1});
+    const float pixel[2] = {0.5F, -0.5F};
+    shv_constant constant = {"PIXEL", 1, pixel, NULL};
+    const shv_options options = {.defines = &count, .define_count = 1, .constants = &constant, .constant_count = 1};
+    CHECK(shv_create(portable_pack(), loader, &options) == NULL && strstr(shv_last_error(), "must be of type vec2"));
+    constant.count = 2;
+    shv_library* library = shv_create(portable_pack(), loader, &options);
     CHECK(library != NULL);
     shv_cost* cost = shv_cost_create(library, portable_program_paint,
                                      &(shv_cost_options){.timing = SHV_TIMING_OWN, .passes = &ui, .pass_count = 1});

@@ -2,6 +2,7 @@
 
 #include "build/edition.hpp"
 #include "build/reports.hpp"
+#include "build/runtime_defines.hpp"
 
 namespace shv::tool {
 namespace {
@@ -53,12 +54,19 @@ private:
         bool has_uber = (main.effect_bits & settings_.bits_in(Mode::constant)) != 0;
         has_uber = has_uber && add_uber({main.kind.target, true, false});
         if (defines.empty()) return;
+        std::ranges::move(check_runtime_defines(main), std::back_inserter(result_.diagnostics));
+        if (has_errors(result_.diagnostics)) return;
         EditionResult largest = build({main.kind.target, false, true});
+        if (!has_errors(largest.diagnostics))
+            std::ranges::move(check_largest_layout(main, largest.built), std::back_inserter(largest.diagnostics));
         std::vector<std::string> values;
-        values.reserve(defines.size());
-        for (const RuntimeDefine& define : defines) values.push_back(concat(define.name->text, " = ", define.most));
+        for (const RuntimeDefine& define : defines) {
+            if (define.value.most) values.push_back(concat(define.name->text, " = ", define.value.largest));
+        }
         for (Diagnostic& diagnostic : largest.diagnostics) {
-            diagnostic.notes.push_back({{}, concat("with run-time defines at their maximum: ", join(values, ", "))});
+            if (!values.empty())
+                diagnostic.notes.push_back(
+                    {{}, concat("with run-time defines at their maximum: ", join(values, ", "))});
             if (std::ranges::none_of(result_.diagnostics,
                                      [&](const Diagnostic& d) { return same_report(d, diagnostic); }))
                 result_.diagnostics.push_back(std::move(diagnostic));

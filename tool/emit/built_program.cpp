@@ -64,7 +64,7 @@ std::vector<RuntimeDefine> runtime_defines(const BuiltProgram& program) {
             const auto same = std::ranges::find(all, define.name, &RuntimeDefine::name);
             if (same == all.end()) {
                 all.push_back(define);
-            } else if (same->usual != define.usual || same->most != define.most) {
+            } else if (same->value != define.value) {
                 throw Fatal(
                     stage.text.error(0, concat("run-time define ", define.name->text, " differs between stages")));
             }

@@ -101,9 +101,10 @@ public:
         }
         for (const RuntimeDefine& define : text_.runtime_defines) {
             if (text_.at_maximum)
-                add_lines(Cond::always(),
-                          concat("\n#define ", pack::runtime_define_prefix, define.name->text, ' ', define.most),
-                          pack::every_form);
+                add_lines(
+                    Cond::always(),
+                    concat("\n#define ", pack::runtime_define_prefix, define.name->text, ' ', define.value.largest),
+                    pack::every_form);
         }
         std::ranges::stable_sort(edits_, {}, [](const Edit& edit) { return std::pair(edit.token, edit.kind); });
         return std::move(edits_);

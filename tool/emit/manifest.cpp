@@ -26,7 +26,7 @@ public:
 
 private:
     static Json object() {
-        constexpr std::size_t most_fields = 10;
+        constexpr std::size_t most_fields = 11;
         Json json = Json::object();
         json.get_ref<Json::object_t&>().reserve(most_fields);
         return json;
@@ -40,6 +40,7 @@ private:
             Json json = object();
             describe(record, json);
             if constexpr (requires { record.flags; }) {
+                if (!std::is_same_v<Record, pack::Member>) json["used"] = (record.flags & pack::is_unused) == 0;
                 if ((record.flags & pack::depends_on_driver) != 0) json["depends_on_driver"] = true;
             }
             if (descriptions_ != nullptr) {
@@ -133,6 +134,18 @@ Json effect_names(const pack::Reader& reader, const pack::Edition& edition, std:
     return names;
 }
 
+Json define_json(const pack::DefineInfo& define) {
+    std::string_view usual = define.usual;
+    if (usual.starts_with('(') && usual.ends_with(')')) usual = usual.substr(1, usual.size() - 2);
+    const Json number = Json::parse(usual, nullptr, false);
+    return {{"name", define.name},
+            {"type", define.type},
+            {"default", number.is_discarded() ? Json(define.usual) : number},
+            {"max", !define.most             ? Json()
+                    : define.type == "float" ? Json(*define.most)
+                                             : Json(static_cast<std::int64_t>(*define.most))}};
+}
+
 Json edition_json(const pack::Reader& reader, const pack::Edition& edition) {
     Json json{{"name", reader[edition.name]}};
     if (edition.target.size != 0) json["target"] = reader[edition.target];
@@ -142,8 +155,7 @@ Json edition_json(const pack::Reader& reader, const pack::Edition& edition) {
     if (edition.effects != reader.header().effects) json["effect_table"] = effects_json(reader, edition.effects);
     if (edition.rules != reader.header().rules) json["rules"] = rules_json(reader, edition.rules);
     for (const pack::RuntimeDefine define : reader[edition.defines])
-        json["runtime_defines"].push_back(
-            {{"name", reader[define.name]}, {"default", define.usual}, {"max", define.most}});
+        json["runtime_defines"].push_back(define_json(reader.describe(define)));
     json["variants"] = *edition.variants;
     json["legal"] = edition.legal.node;
     Descriptions descriptions;

@@ -8,15 +8,20 @@ namespace shv::tool {
 std::string PackBuilder::bytes(pack::Header header) const {
     header.magic = pack::magic;
     header.version = pack::format_version;
-    std::string bytes(sizeof header, '\0');
-    std::size_t section = 0;
-    const auto append_table = [&](const auto& records) {
-        header.counts[section++] = word(std::ssize(records));
-        if (!records.empty())
-            bytes.append(reinterpret_cast<const char*>(records.data()), std::span(records).size_bytes());
+    std::string bytes;
+    const auto put = [&]<class T>(const T* first, std::size_t count) {
+        if (count != 0) bytes.append(reinterpret_cast<const char*>(first), count * sizeof(T));
     };
-    std::apply([&](const auto&... tables) { (append_table(tables.records), ...); }, tables_);
-    std::memcpy(bytes.data(), &header, sizeof header);
+    const std::uint32_t section_count = pack::section_count;
+    put(&header, 1);
+    put(&section_count, 1);
+    std::apply(
+        [&](const auto&... tables) {
+            const std::array sizes{pack::SectionSize{word(std::ssize(tables.records)), sizeof tables.records[0]}...};
+            put(sizes.data(), sizes.size());
+            (put(tables.records.data(), tables.records.size()), ...);
+        },
+        tables_);
     header.checksum = pack::Wide::of(pack::checksum(std::as_bytes(std::span(bytes))));
     std::memcpy(bytes.data(), &header, sizeof header);
     return bytes;

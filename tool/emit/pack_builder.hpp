@@ -53,7 +53,7 @@ public:
 
     pack::When node(const pack::Node& node) { return {index_of(node) + 2}; }
 
-    /// Fills in the header's format, counts and checksum.
+    /// Fills in the header's format and checksum.
     [[nodiscard]] std::string bytes(pack::Header header) const;
 
 private:

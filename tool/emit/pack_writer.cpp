@@ -44,10 +44,7 @@ public:
                     flag(built.kind.is_uber, pack::is_uber) | flag(built.kind.at_maximum, pack::at_maximum),
                 effects(),
                 rules(),
-                add_all(runtime_defines(built),
-                        [&](const RuntimeDefine& d) {
-                            return pack::RuntimeDefine{string(d.name->text), word(d.usual), word(d.most)};
-                        }),
+                add_all(runtime_defines(built), [&](const RuntimeDefine& d) { return runtime_define(d); }),
                 string(space_.settings().dynamic_mask),
                 pack::Wide::of(built.effect_bits),
                 pack::Wide::of(built.dynamic_bits),
@@ -100,6 +97,15 @@ private:
                     : add_all(varyings->second, [&](const LocatedEntry& e) { return port(e); })};
     }
 
+    pack::RuntimeDefine runtime_define(const RuntimeDefine& define) {
+        const RuntimeValue& value = define.value;
+        const std::uint32_t most = !value.most ? pack::none
+                                   : value.type == "float"
+                                       ? std::bit_cast<std::uint32_t>(static_cast<float>(*value.most))
+                                       : static_cast<std::uint32_t>(*value.most);
+        return {string(define.name->text), 0, most, string(value.type), string(value.usual)};
+    }
+
     pack::Usage usage(const Usage& used) {
         return {string(used.what), word(used.limit), used.is_stated ? 1U : 0U,
                 add_all(used.shares, [&](const Case<std::int64_t>& share) {
@@ -147,7 +153,7 @@ private:
 
 Pack write_project(const std::string& name, const EffectSpace& space) {
     Writer writer(space);
-    return Pack(writer.bytes({{}, 0, {}, 0, writer.string(name), writer.effects(), writer.rules(), {}}));
+    return Pack(writer.bytes({{}, 0, {}, 0, writer.string(name), writer.effects(), writer.rules()}));
 }
 
 Pack write_edition(const BuiltProgram& built) {

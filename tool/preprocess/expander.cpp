@@ -295,8 +295,9 @@ Expander::Tokens Expander::substitute(const Token& name, const Macro& macro, con
 void Expander::paste(Tokens& tokens, std::size_t right) {
     Token& left = tokens[right - 1];
     for (const Token* operand : {&left, &tokens[right]}) {
-        if (const Name* define = text_.runtime_define_of(*operand))
-            fault(*operand, left.when, concat("'", define->text, "' is known only at run time, so ## cannot paste it"));
+        if (const RuntimeDefine* define = text_.runtime_define_of(*operand))
+            fault(*operand, left.when,
+                  concat("'", define->name->text, "' is known only at run time, so ## cannot paste it"));
     }
     const std::string joined = concat(left.name->text, tokens[right].name->text);
     spend(joined.size());

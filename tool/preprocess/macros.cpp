@@ -62,11 +62,11 @@ std::optional<std::string> parse_macro(std::span<const Lexeme> line, Names& name
 MacroTable::MacroTable(EffectSpace& space, Names& names, std::span<const Define> defines, EditionKind kind)
     : space_(space), names_(names), is_uber_(kind.is_uber) {
     for (const Define& define : defines) {
-        const std::string text = define.most && kind.at_maximum ? std::to_string(*define.most) : *define.text;
+        const std::string& text = define.runtime && kind.at_maximum ? define.runtime->largest : *define.text;
         Macro& macro = macros_.emplace_back();
         if (auto error = parse_macro(lex_inline(concat(define.name, ' ', text), names), names, macro))
             throw Fatal(define.place, *error);
-        if (define.most) macro.runtime = {macro.name, *integer_literal(*define.text), *define.most};
+        if (define.runtime) macro.runtime = {macro.name, *define.runtime};
         entries_[macro.name] = {{Cond::always(), &macro}, nullptr, nullptr, true};
     }
     for (const Effect& effect : space.settings().effects) {

@@ -24,8 +24,7 @@ struct ExtensionUse {
 
 struct RuntimeDefine {
     const Name* name;
-    std::int64_t usual;
-    std::int64_t most;
+    RuntimeValue value;
 };
 
 /// One stage with includes and macros expanded, for all variants at once. A variant's text is the tokens whose
@@ -56,16 +55,22 @@ struct StageText {
         lines.push_back({static_cast<std::uint32_t>(tokens.size()), token.when, token.origin});
     }
 
-    /// The run-time define that a token is the value of, or null.
-    [[nodiscard]] const Name* runtime_define_of(const Token& token) const {
+    /// The run-time define whose value a token is part of, or null.
+    [[nodiscard]] const RuntimeDefine* runtime_define_of(const Token& token) const {
         const Name* macro = runtime_defines.empty() ? nullptr : origins.project_macro_of(token.origin);
-        return std::ranges::count(runtime_defines, macro, &RuntimeDefine::name) != 0 ? macro : nullptr;
+        const auto found = std::ranges::find(runtime_defines, macro, &RuntimeDefine::name);
+        return found == runtime_defines.end() ? nullptr : &*found;
     }
 
-    /// A token as the driver gets it.
+    /// A token as the driver gets it. One macro takes the place of all the tokens of a run-time define's value.
     [[nodiscard]] std::string_view spelling(const Token& token, std::string& scratch) const {
-        const Name* define = at_maximum ? runtime_define_of(token) : nullptr;
-        return define == nullptr ? token.name->text : scratch = concat(pack::runtime_define_prefix, define->text);
+        const RuntimeDefine* define = at_maximum ? runtime_define_of(token) : nullptr;
+        if (define == nullptr) return token.name->text;
+        const bool is_first = token.origin.offset == define->name->text.size() + 1;  // in "NAME value"
+        if (!is_first) return {};
+        // A parenthesis needed no space after a word, but the macro's name does.
+        return scratch =
+                   concat(token.is("(") && !token.spaced ? " " : "", pack::runtime_define_prefix, define->name->text);
     }
 
     /// The number that was lifted out of the text, or else the one in the project file.

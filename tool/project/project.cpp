@@ -1,6 +1,7 @@
 #include "project/project.hpp"
 
 #include "project/read_effect.hpp"
+#include "project/read_runtime_value.hpp"
 
 namespace shv::tool {
 namespace {
@@ -179,11 +180,8 @@ private:
             result.text = macro_text(value);
             return result;
         }
-        check_keys(*keys, {"default", "max", "runtime"}, concat("in define ", result.name));
-        if (keys->size() != 3 || keys->get("runtime")->value_exact<bool>() != true)
-            fail(value, "write a run-time define as { default = 64, max = 128, runtime = true }");
-        result.most = whole(*keys->get("max"), 0, std::numeric_limits<std::int32_t>::max(), "'max'");
-        result.text = std::to_string(whole(*keys->get("default"), 0, *result.most, "'default'"));
+        result.runtime = read_runtime_value(*this, result.name, *keys);
+        result.text = result.runtime->usual;
         return result;
     }
 };

@@ -51,11 +51,21 @@ struct Derived {
     Rule when;
 };
 
+/// What is known at build time of a define whose value the game chooses.
+struct RuntimeValue {
+    std::string type;   ///< as in GLSL
+    std::string usual;  ///< the default, as one operand
+    std::optional<double> most;
+    std::string largest;  ///< `most` as one operand, or else the default
+
+    bool operator==(const RuntimeValue&) const = default;
+};
+
 struct Define {
     std::string name;                 ///< with its parameter list, if it has one
     std::optional<std::string> text;  ///< nothing takes back a more general define
     Place place;
-    std::optional<std::int64_t> most{};  ///< if the game chooses its value at run time
+    std::optional<RuntimeValue> runtime{};
 
     [[nodiscard]] std::string_view macro() const { return std::string_view(name).substr(0, name.find('(')); }
 };

@@ -1,7 +1,13 @@
 // The pack: all variants of all programs of a project. It is the only thing that the tool and the runtime share.
 //
-// A pack is a Header, then one array of records for each Section, in order and without gaps. Every field is a
-// little-endian 32-bit word. Records refer to each other by index, so a pack is read where it lies.
+// A pack is a Header, the number of its sections, a SectionSize for each, and then one array of records for each, in
+// order and without gaps. Every field is a little-endian 32-bit word. Records refer to each other by index, so a pack
+// is read where it lies.
+//
+// The format grows without a new version, in two ways: a section may be added at the end of `Sections`, and a field at
+// the end of a record. A section that a pack lacks reads as empty and a field as zero, so zero must mean what held
+// before the field was there. A reader skips what it does not know. Format 2 differs only in having a bare count for
+// each of its twenty sections.
 //
 // Nothing is stored per variant. Text and reflection are records with a condition, `when`, and a variant is the
 // records whose condition holds for its mask. A table of variants would need no evaluation, but has 2^40 rows.
@@ -19,7 +25,8 @@ namespace shv::pack {
 static_assert(std::endian::native == std::endian::little);
 
 constexpr std::array<char, 8> magic{'S', 'H', 'V', 'P', 'A', 'C', 'K', '\n'};
-constexpr std::uint32_t format_version = 2;
+constexpr std::uint32_t format_version = 3;
+constexpr std::uint32_t oldest_format_version = 2;
 
 enum class Stage : std::uint32_t { vertex, tess_control, tess_evaluation, geometry, fragment, compute };
 constexpr std::array<std::string_view, 6> stage_names{"vertex",   "tess_control", "tess_evaluation",
@@ -101,14 +108,16 @@ struct Expression {
 };
 
 /// A macro whose value the game chooses. In an edition `at_maximum` the text has a `#define` of this prefix and its
-/// name, as `most`.
+/// name, as its maximum or else its default. `Reader::describe` reads the record.
 constexpr std::string_view runtime_define_prefix = "SHV_VALUE_";
 struct RuntimeDefine {
     String name;
-    std::uint32_t usual;
-    std::uint32_t most;
+    std::uint32_t usual;  ///< the default where `text` is empty
+    std::uint32_t most;   ///< the bits of a `float` if that is its type; `none` if it has no maximum
+    String type;          ///< as in GLSL; empty for `int`
+    String text;          ///< the default, as one operand in GLSL
 
-    auto links() { return std::tie(name); }
+    auto links() { return std::tie(name, type, text); }
 };
 
 /// A source file, by its path from the project file.
@@ -174,6 +183,7 @@ enum Flag : std::uint32_t {
     is_fixed = 1U << 3,  ///< the author's own text sets its unit, binding or location
     has_initializer = 1U << 4,
     is_first_element = 1U << 5,  ///< GL's name for the block ends in [0]
+    is_unused = 1U << 6,         ///< a Uniform, Block or Port that is declared, and that `main` does not reach
 };
 
 constexpr std::uint32_t most_array_size = 1U << 16;
@@ -328,9 +338,13 @@ struct Header {
     String name;
     Range<Effect> effects;  ///< those of the whole project
     Range<Expression> rules;
-    std::array<std::uint32_t, section_count> counts;
 
     auto links() { return std::tie(name, effects, rules); }
+};
+
+struct SectionSize {
+    std::uint32_t count = 0;
+    std::uint32_t record_size = 0;
 };
 
 constexpr std::size_t checksummed_from = 20;

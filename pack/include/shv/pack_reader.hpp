@@ -10,36 +10,54 @@
 
 namespace shv::pack {
 
-/// Records in a pack's bytes, which need not be aligned.
+/// Records in a pack's bytes. They need not be aligned, and may be stored with fewer or more fields than Record has.
 template <class Record>
 class Records {
 public:
     struct Iterator {
         const std::byte* at;
+        std::size_t stride;
+
         Record operator*() const {
-            Record record;
-            std::memcpy(static_cast<void*>(&record), at, sizeof record);
+            Record record{};
+            if (stride >= sizeof record) [[likely]] {
+                std::memcpy(static_cast<void*>(&record), at, sizeof record);
+            } else {
+                std::memcpy(static_cast<void*>(&record), at, stride);
+            }
             return record;
         }
         Iterator& operator++() {
-            at += sizeof(Record);
+            at += stride;
             return *this;
         }
         bool operator==(const Iterator&) const = default;
     };
 
     Records() = default;
-    Records(const std::byte* first, std::uint32_t count) : first_(first), count_(count) {}
+    Records(const std::byte* first, SectionSize size) : first_(first), size_(size) {}
 
-    [[nodiscard]] std::uint32_t size() const { return count_; }
-    [[nodiscard]] Iterator begin() const { return {first_}; }
-    [[nodiscard]] Iterator end() const { return {address(count_)}; }
-    Record operator[](std::uint32_t index) const { return *Iterator{address(index)}; }
-    [[nodiscard]] const std::byte* address(std::uint32_t index) const { return first_ + index * sizeof(Record); }
+    [[nodiscard]] std::uint32_t size() const { return size_.count; }
+    [[nodiscard]] Iterator begin() const { return at(0); }
+    [[nodiscard]] Iterator end() const { return at(size()); }
+    Record operator[](std::uint32_t index) const { return *at(index); }
+    Records operator[](Range<Record> range) const { return {address(range.first), {range.count, size_.record_size}}; }
+    [[nodiscard]] const std::byte* address(std::uint32_t index) const {
+        return first_ + std::size_t{index} * size_.record_size;
+    }
 
 private:
+    [[nodiscard]] Iterator at(std::uint32_t index) const { return {address(index), size_.record_size}; }
+
     const std::byte* first_ = nullptr;
-    std::uint32_t count_ = 0;
+    SectionSize size_;
+};
+
+struct DefineInfo {
+    std::string_view name;
+    std::string_view type;
+    std::string usual;  ///< in GLSL
+    std::optional<double> most;
 };
 
 /// Where a line of a variant's text came from; `file` is empty for a line that the tool added.
@@ -63,7 +81,7 @@ public:
     }
     template <class Record>
     Records<Record> operator[](Range<Record> range) const {
-        return {all<Record>().address(range.first), range.count};
+        return all<Record>()[range];
     }
     std::string_view operator[](String text) const {
         return {reinterpret_cast<const char*>(all<char>().address(text.offset)), text.size};
@@ -86,13 +104,16 @@ public:
         return (*this)[all<UniformName>()[index].text];
     }
 
+    [[nodiscard]] DefineInfo describe(const RuntimeDefine& define) const;
+
     /// Reads "5", "0x5" or "SKIN,LIGHTS=2". Returns what is wrong with it, or an empty string.
     [[nodiscard]] std::string parse_mask(Range<Effect> effects, std::string_view text, std::uint64_t& mask) const;
 
-    /// The other way round.
+    /// The other way round: names, or a number where those would not read back as the same mask.
     [[nodiscard]] std::string mask_names(Range<Effect> effects, std::uint64_t mask) const;
 
-    /// One line of a list of variants: "MASK" for every program, or "PROGRAM: MASK".
+    /// One line of a list of variants: "MASK" for every program, or "PROGRAM: MASK". A program's name may stand in
+    /// quotes, with C's escapes \n, \r, \" and \\ in it.
     struct ListedVariant {
         std::uint32_t line;
         std::uint32_t program;
@@ -101,6 +122,9 @@ public:
     };
     /// Blank lines and those that start with # are skipped. Whether a mask is legal is left to `check_mask`.
     [[nodiscard]] std::vector<ListedVariant> parse_variant_list(std::string_view text) const;
+
+    /// A line of such a list, without its end.
+    [[nodiscard]] std::string variant_line(const Edition& edition, std::uint64_t mask) const;
 
     /// Why the mask is no variant of the program, or an empty string. The bits that the program ignores may be
     /// anything, as long as some setting of them satisfies the rules.
@@ -116,6 +140,9 @@ public:
                                                   Form form = Form::portable) const;
 
 private:
+    /// Returns how many bytes the pack should have.
+    std::uint64_t place_sections(std::span<const std::byte> bytes);
+
     Header header_{};
     Sections<Records> sections_;
 };

@@ -40,10 +40,19 @@ typedef struct shv_variant {
     void* variant;
 } shv_variant;
 
+/* A run-time define that is one whole number. */
 typedef struct shv_define {
     const char* name;
     int32_t value;
 } shv_define;
+
+/* Any run-time define: `count` scalars in `floats`, or else in `ints`, which also stand for uints and booleans. */
+typedef struct shv_constant {
+    const char* name;
+    size_t count;
+    const float* floats;
+    const int64_t* ints;
+} shv_constant;
 
 /* All zero gives the defaults. */
 typedef struct shv_options {
@@ -53,6 +62,8 @@ typedef struct shv_options {
     int exclusive_binding;
     const shv_define* defines;
     size_t define_count;
+    const shv_constant* constants;
+    size_t constant_count;
 } shv_options;
 
 /* Why the last shv_create, shv_parse_mask or shv_reload on this thread failed. */

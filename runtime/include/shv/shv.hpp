@@ -12,6 +12,7 @@
 #include <string>
 #include <vector>
 
+#include "shv/constant.hpp"
 #include "shv/values.hpp"
 
 namespace shv {
@@ -39,10 +40,10 @@ private:
     std::string error_;
 };
 
-/// The game's value for a run-time define.
+/// The game's value for a run-time define, of the type that its default has.
 struct Define {
     std::string name;
-    std::int32_t value;
+    Constant value;
 };
 
 struct Options {
