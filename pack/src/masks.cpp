@@ -2,48 +2,67 @@
 #include <charconv>
 
 #include "shv/pack_reader.hpp"
+#include "trimmed.hpp"
 
 namespace shv::pack {
 namespace {
 
-std::string_view trimmed(std::string_view text) {
-    text.remove_prefix(std::min(text.find_first_not_of(" \t\r"), text.size()));
-    return text.substr(0, text.find_last_not_of(" \t\r") + 1);
+/// Takes the text up to the next separator, and the separator.
+std::string_view take_setting(std::string_view& text) {
+    const std::string_view setting = text.substr(0, text.find_first_of(",|"));
+    text.remove_prefix(std::min(setting.size() + 1, text.size()));
+    return trimmed(setting);
 }
 
-std::string set_value(const Reader& reader, const Effect& effect, std::optional<std::string_view> value,
+/// Takes one of the effect's values from the front of the text. A value may itself have separators, as in
+/// `vec2(1, 0)`, so this takes the longest that fits.
+std::optional<std::uint32_t> take_value(const Reader& reader, const Effect& effect, std::string_view& text) {
+    std::optional<std::uint32_t> found;
+    std::size_t length = 0;
+    text = trimmed(text);
+    for (std::uint32_t index = 0; index < effect.values.count; ++index) {
+        const std::string_view value = trimmed(reader[reader[effect.values][index].text]);
+        if (!text.starts_with(value) || (found && value.size() <= length)) continue;
+        if (std::string_view rest = text.substr(value.size()); !take_setting(rest).empty()) continue;
+        found = index;
+        length = value.size();
+    }
+    text.remove_prefix(length);
+    take_setting(text);
+    return found;
+}
+
+/// `text` is what follows the effect's name and its '=', if it has one.
+std::string set_value(const Reader& reader, const Effect& effect, bool has_value, std::string_view& text,
                       std::uint64_t& mask) {
     const std::string name(reader[effect.name]);
     mask &= ~effect.mask();
     if (effect.values.count == 0) {
-        if (!value || value == "1" || value == "true") mask |= effect.mask();
+        const std::string_view value = has_value ? take_setting(text) : "1";
+        if (value == "1" || value == "true") mask |= effect.mask();
         return (mask & effect.mask()) != 0 || value == "0" || value == "false"
                    ? ""
                    : name + " is on or off: write " + name + " alone, or leave it out";
     }
-    std::string known;
-    const Records<EffectValue> values = reader[effect.values];
-    for (std::uint32_t index = 0; index < values.size(); ++index) {
-        if (reader[values[index].text] == value) {
-            mask |= std::uint64_t{index} << effect.bit;
-            return {};
-        }
-        known.append(index == 0 ? "" : ", ").append(reader[values[index].text]);
+    if (const auto index = has_value ? take_value(reader, effect, text) : std::nullopt) {
+        mask |= std::uint64_t{*index} << effect.bit;
+        return {};
     }
+    std::string known;
+    for (const EffectValue value : reader[effect.values])
+        known.append(known.empty() ? "" : ", ").append(reader[value.text]);
     return "write " + name + "=VALUE with one of its values: " + known;
 }
 
-std::string set_effect(const Reader& reader, Range<Effect> effects, std::string_view setting, std::uint64_t& mask) {
-    const std::size_t equals = setting.find('=');
-    const std::string_view name = trimmed(setting.substr(0, equals));
+/// Takes one setting from the front of the text.
+std::string set_effect(const Reader& reader, Range<Effect> effects, std::string_view& text, std::uint64_t& mask) {
+    const std::size_t end = std::min(text.find_first_of("=,|"), text.size());
+    const std::string_view name = trimmed(text.substr(0, end));
+    const bool has_value = text.substr(end).starts_with('=');
+    text.remove_prefix(std::min(end + 1, text.size()));
     std::string known;
     for (const Effect effect : reader[effects]) {
-        if (reader[effect.name] == name) {
-            return set_value(
-                reader, effect,
-                equals == std::string_view::npos ? std::nullopt : std::optional(trimmed(setting.substr(equals + 1))),
-                mask);
-        }
+        if (reader[effect.name] == name) return set_value(reader, effect, has_value, text, mask);
         known.append(known.empty() ? "" : ", ").append(reader[effect.name]);
     }
     return "'" + std::string(name) + "' is not an effect; " +
@@ -61,8 +80,16 @@ bool Reader::holds(When when, std::uint64_t mask) const {
 }
 
 std::optional<std::uint32_t> Reader::find_program(std::string_view name) const {
-    for (std::uint32_t index = 0; index < all<Program>().size(); ++index) {
-        if ((*this)[all<Program>()[index].name] == name) return index;
+    const Records<Program> programs = all<Program>();
+    for (std::uint32_t first = 0, end = programs.size(); first < end;) {
+        const std::uint32_t middle = first + (end - first) / 2;
+        const int order = (*this)[programs[middle].name].compare(name);
+        if (order == 0) return middle;
+        if (order < 0) {
+            first = middle + 1;
+        } else {
+            end = middle;
+        }
     }
     return {};
 }
@@ -75,36 +102,18 @@ std::uint32_t Reader::size_of(const Block& block, std::uint64_t mask) const {
 
 std::string Reader::mask_names(Range<Effect> effects, std::uint64_t mask) const {
     std::string names;
+    std::uint64_t named = 0;
     for (const Effect effect : (*this)[effects]) {
         const auto index = static_cast<std::uint32_t>((mask & effect.mask()) >> effect.bit);
         if (index == 0) continue;
+        named |= mask & effect.mask();
         names.append(names.empty() ? "" : ",").append((*this)[effect.name]);
         if (index < effect.values.count) names.append("=").append((*this)[(*this)[effect.values][index].text]);
     }
-    return names.empty() ? "0" : names;
-}
-
-std::vector<Reader::ListedVariant> Reader::parse_variant_list(std::string_view text) const {
-    std::vector<ListedVariant> listed;
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
-    for (std::uint32_t number = 1; !text.empty(); ++number) {
-        const std::size_t end = std::min(text.find_first_of("\r\n"), text.size());
-        const std::string_view line = trimmed(text.substr(0, end));
-        text.remove_prefix(std::min(end + (text.substr(end).starts_with("\r\n") ? 2 : 1), text.size()));
-        if (line.empty() || line[0] == '#') continue;
-
-        const std::size_t colon = line.rfind(':');
-        const bool for_all = colon == std::string_view::npos;
-        const std::string_view name = trimmed(line.substr(0, colon));
-        const std::optional<std::uint32_t> named = find_program(name);
-        if (!for_all && !named) listed.push_back({number, 0, 0, "there is no program '" + std::string(name) + "'"});
-        for (std::uint32_t index = 0; index < all<Program>().size(); ++index) {
-            if (!for_all && index != named) continue;
-            ListedVariant& variant = listed.emplace_back(ListedVariant{number, index, 0, {}});
-            variant.error = parse_mask(edition(index).effects, line.substr(colon + 1), variant.mask);
-        }
-    }
-    return listed;
+    std::uint64_t read = 0;
+    const bool reads_back = !names.empty() && names.find_first_of("\r\n") == std::string::npos &&
+                            parse_mask(effects, names, read).empty() && read == named;
+    return reads_back ? names : std::to_string(named);
 }
 
 std::string Reader::parse_mask(Range<Effect> effects, std::string_view text, std::uint64_t& mask) const {
@@ -117,9 +126,7 @@ std::string Reader::parse_mask(Range<Effect> effects, std::string_view text, std
         return error == std::errc() && stop == end ? "" : "'" + std::string(text) + "' is not a 64-bit number";
     }
     while (!text.empty()) {
-        const std::size_t end = std::min(text.find_first_of(",|"), text.size());
-        if (std::string error = set_effect(*this, effects, text.substr(0, end), mask); !error.empty()) return error;
-        text.remove_prefix(std::min(end + 1, text.size()));
+        if (std::string error = set_effect(*this, effects, text, mask); !error.empty()) return error;
     }
     return {};
 }
