@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -42,5 +43,5 @@ def run(driver, jobs):
             raise RuntimeError(f"{driver}: {done.stderr}")
         results += map(json.loads, done.stdout.splitlines())
         if done.returncode < 0 and len(results) < len(jobs):
-            results.append({"complaint": f"the driver died of signal {-done.returncode}"})
+            results.append({"complaint": f"the driver died: {signal.strsignal(-done.returncode)}"})
     return results

@@ -6,6 +6,7 @@ that it must have or a `binding`. The result has a `complaint`, or `pictures`: o
 """
 
 import json
+import signal
 import sys
 from pathlib import Path
 
@@ -13,6 +14,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "cli"))
 import mesa
 
 PICTURE_SIZE = 2
+CPU_SECONDS = 5  # for a job; on a few of piglit's tests Mesa would go on for minutes and take gigabytes
 
 
 def find(function, program, item):
@@ -58,4 +60,5 @@ def do(job):
 
 if __name__ == "__main__":
     for job in json.load(sys.stdin):
+        signal.setitimer(signal.ITIMER_PROF, CPU_SECONDS)  # its signal ends the process
         print(json.dumps(do(job)), flush=True)
