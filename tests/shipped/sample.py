@@ -235,4 +235,6 @@ class Sample:
     def source(self, stage, mask):
         """One variant, with its effects put in as plain text."""
         definitions = "".join(effect.definition(mask) for effect in self.effects)
-        return re.sub("\n", lambda _: "\n" + definitions, self.text(stage), count=1)
+        first, rest = self.text(stage).split("\n", 1)
+        # Drivers differ in the offsets of a block without a layout, so the tool promises those of std140.
+        return f"{first}\n{definitions}" + re.sub(r"(?m)^(?=uniform Block)", "layout(std140) ", rest)
