@@ -89,15 +89,15 @@ ExitStatus run_bench(const BenchCommand& command) {
     if (command.picture) measured.picture.save(*command.picture);
     const std::string mask = reader.mask_names(chosen.edition.effects, chosen.mask);
     if (!command.json) {
-        print(stdout, concat(command.variant.program, " with ", mask, " at ", measured.picture.width, 'x',
-                             measured.picture.height, " on ", measured.renderer, "\n\n", measured.costs.table(),
-                             measured.uber || measured.change ? "\n" : ""));
+        print(standard_output(), concat(command.variant.program, " with ", mask, " at ", measured.picture.width, 'x',
+                                        measured.picture.height, " on ", measured.renderer, "\n\n",
+                                        measured.costs.table(), measured.uber || measured.change ? "\n" : ""));
         if (measured.uber)
-            print(stdout, concat("The uber form takes ", difference(*measured.uber, 1, "ms"), " than this variant",
-                                 verdict(*measured.uber)));
+            print(standard_output(), concat("The uber form takes ", difference(*measured.uber, 1, "ms"),
+                                            " than this variant", verdict(*measured.uber)));
         if (measured.change)
-            print(stdout, concat("A draw takes ", difference(*measured.change, 1000, "us"),
-                                 " after a switch of variant", verdict(*measured.change)));
+            print(standard_output(), concat("A draw takes ", difference(*measured.change, 1000, "us"),
+                                            " after a switch of variant", verdict(*measured.change)));
         return done;
     }
     Json json{{"program", command.variant.program},
@@ -112,7 +112,7 @@ ExitStatus run_bench(const BenchCommand& command) {
     for (const EffectCost& cost : measured.costs.effects) json["effects"].push_back(cost_json(cost));
     if (measured.uber) json["uber"] = cost_json(*measured.uber);
     if (measured.change) json["switch"] = cost_json(*measured.change);
-    print(stdout, to_text(json));
+    print(standard_output(), to_text(json));
     return done;
 }
 

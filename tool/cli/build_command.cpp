@@ -83,7 +83,7 @@ BuildRun::BuildRun(const BuildCommand& command, Workers& workers) {
     }
     status = conclude(std::move(diagnostics), command);
     if (status != done || command.quiet) return;
-    print(command.format == ErrorFormat::json ? stderr : stdout,
+    print(command.format == ErrorFormat::json ? stderr : standard_output(),
           concat(project->name, ": ", counted(project->programs.size(), "program"), ", ",
                  counted(build->variants(), "variant"), ", ", counted(build->compiles(), "compile"), ", ",
                  stopwatch.elapsed(), '\n'));

@@ -50,9 +50,10 @@ ExitStatus run_export(const ExportCommand& command) {
     bar.clear();
     print_diagnostics(result.warnings);
     if (!command.quiet) {
-        print(stdout, concat(counted(result.variants, "variant"), shards > 1 ? ", shard " + command.shard : "", ": ",
-                             counted(result.files, "file"), ", ", counted(result.compiles, "compile"), ", ",
-                             stopwatch.elapsed(), '\n'));
+        print(standard_output(),
+              concat(counted(result.variants, "variant"), shards > 1 ? ", shard " + command.shard : "", ": ",
+                     counted(result.files, "file"), ", ", counted(result.compiles, "compile"), ", ",
+                     stopwatch.elapsed(), '\n'));
     }
     return done;
 }

@@ -12,8 +12,9 @@ ExitStatus run_init(const std::vector<std::string>& shaders) {
     const Draft draft = draft_project(shaders);
     publish(".", {{file, draft.text, {}}});
     print_diagnostics(draft.warnings);
-    print(stdout, concat("wrote ", file, ": ", counted(draft.programs, "program"), ", ",
-                         counted(draft.effects, "effect"), "; next, run: shadervariants build -o build/shaders\n"));
+    print(standard_output(),
+          concat("wrote ", file, ": ", counted(draft.programs, "program"), ", ", counted(draft.effects, "effect"),
+                 "; next, run: shadervariants build -o build/shaders\n"));
     return done;
 }
 

@@ -29,7 +29,7 @@ ExitStatus run_lint(const BuildCommand& command) {
     const bool is_whole = diagnostics.empty();
     std::ranges::move(findings, std::back_inserter(diagnostics));
     const ExitStatus status = conclude(std::move(diagnostics), command);
-    if (is_whole && !command.quiet) print(command.format == ErrorFormat::json ? stderr : stdout, summary);
+    if (is_whole && !command.quiet) print(command.format == ErrorFormat::json ? stderr : standard_output(), summary);
     return status;
 }
 

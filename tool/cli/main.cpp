@@ -9,13 +9,8 @@ int main(int argc, char** argv) {
 #ifdef SIGXFSZ
     std::signal(SIGXFSZ, SIG_IGN);  // a file size limit then fails the write, which is reported
 #endif
-    ExitStatus status = faulty_input;
-    try {
-        status = run_command_line(argc, argv);
-    } catch (const std::exception& error) {
-        print(stderr, concat("error: internal error: ", error.what(), '\n'));
-    }
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    ExitStatus status = run_command_line(argc, argv);
+    if (std::fflush(standard_output()) != 0 || std::ferror(standard_output()) != 0) {
         print(stderr, "error: cannot write to standard output\n");
         status = faulty_input;
     }

@@ -43,6 +43,7 @@ public:
         build_.format = format_ == "json"   ? ErrorFormat::json
                         : format_ == "msvc" ? ErrorFormat::msvc
                                             : ErrorFormat::gcc;
+        reserve_standard_output();
         try {
             return actions_.at(app_.get_subcommands()[0])();
         } catch (const Fatal& fatal) {
@@ -51,6 +52,9 @@ public:
         } catch (const UsageError& error) {
             print_diagnostics({error_at({}, error.what())});
             return wrong_usage;
+        } catch (const std::exception& error) {
+            print_diagnostics({error_at({}, concat("internal error: ", error.what()))}, build_.format);
+            return faulty_input;
         }
     }
 

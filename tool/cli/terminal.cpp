@@ -1,5 +1,8 @@
 #include "cli/terminal.hpp"
 
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include <cstdlib>
 #include <utility>
 
@@ -23,12 +26,32 @@ bool errors_go_to_terminal() {
 bool wants_colour() { return errors_go_to_terminal() && std::getenv("NO_COLOR") == nullptr; }
 // NOLINTEND(concurrency-mt-unsafe)
 
+#ifdef _WIN32
+constexpr const char* null_device = "NUL";
+#else
+constexpr const char* null_device = "/dev/null";
+#endif
+
+std::FILE* reserved_output = nullptr;
+
 }  // namespace
+
+void reserve_standard_output() {
+    if (struct stat status{}; fstat(fileno(stdout), &status) != 0)
+        return;  // it is closed, so writing fails as it should
+    // Opened first and kept, so that it and not the copy takes the place of a closed standard error.
+    const int nowhere = open(null_device, O_WRONLY);
+    reserved_output = fdopen(dup(fileno(stdout)), "w");
+    if (reserved_output != nullptr) dup2(nowhere, fileno(stdout));
+}
+
+std::FILE* standard_output() { return reserved_output != nullptr ? reserved_output : stdout; }
 
 void print(std::FILE* stream, std::string_view text) { std::fwrite(text.data(), 1, text.size(), stream); }
 
 void print_diagnostics(const Diagnostics& diagnostics, ErrorFormat format) {
-    print(format == ErrorFormat::json ? stdout : stderr, format_diagnostics(diagnostics, format, wants_colour()));
+    print(format == ErrorFormat::json ? standard_output() : stderr,
+          format_diagnostics(diagnostics, format, wants_colour()));
 }
 
 void ProgressBar::add(std::size_t planned, std::size_t done) {

@@ -10,6 +10,11 @@
 
 namespace shv::tool {
 
+/// From here on only `standard_output()` leads to standard output, and what libraries print there is dropped. glslang
+/// prints pages with printf when it fails to set itself up for a shader, which would ruin JSON.
+void reserve_standard_output();
+std::FILE* standard_output();
+
 void print(std::FILE* stream, std::string_view text);
 
 /// JSON goes to standard output. The other formats go to standard error, in colour if that is a terminal.

@@ -50,7 +50,8 @@ ExitStatus run_expand(const ExpandCommand& command) {
     for (const pack::StageText stage : chosen.reader[chosen.edition.stages]) {
         if (names.emplace_back(pack::name_of(stage.stage)) != command.stage) continue;
         const std::string text = chosen.reader.text(stage, chosen.mask);
-        print(stdout, command.origins ? with_origins(text, chosen.reader.origins(stage, chosen.mask)) : text);
+        print(standard_output(),
+              command.origins ? with_origins(text, chosen.reader.origins(stage, chosen.mask)) : text);
         return done;
     }
     throw UsageError(
@@ -59,7 +60,7 @@ ExitStatus run_expand(const ExpandCommand& command) {
 
 ExitStatus run_reflect(const VariantChoice& choice) {
     const ChosenVariant chosen(choice);
-    print(stdout, variant_json(chosen.reader, chosen.edition, chosen.mask));
+    print(standard_output(), variant_json(chosen.reader, chosen.edition, chosen.mask));
     return done;
 }
 

@@ -42,7 +42,7 @@ ExitStatus run_watch(const BuildCommand& command) {
         const auto start = fs::file_time_type::clock::now() - std::chrono::milliseconds(10);
         const BuildRun run(command, workers);
         if (run.status != done && !command.quiet) print(stderr, "the outputs are left as they were\n");
-        std::fflush(stdout);
+        std::fflush(standard_output());
         for (const fs::path& path : run.build ? run.build->paths_tried() : std::set<fs::path>()) {
             // A file that was first read in this build may have been saved since.
             const Stamp now = stamp_of(path);
