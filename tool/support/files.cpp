@@ -47,20 +47,24 @@ std::optional<std::string> try_read_file(const fs::path& path) {
 }
 
 std::error_code write_file(const fs::path& path, std::string_view bytes) {
-    File file(std::fopen(path.string().c_str(), "wb"), std::fclose);
+    File file(std::fopen(path.string().c_str(), "wbx"), std::fclose);
+    if (std::error_code error; !file && errno == EEXIST) {
+        if (fs::remove(path, error); error) return error;
+        file.reset(std::fopen(path.string().c_str(), "wbx"));
+    }
     if (file) std::setbuf(file.get(), nullptr);
     if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) return last_error();
     return std::fclose(file.release()) != 0 ? last_error() : std::error_code();
 }
 
-std::string read_text(const fs::path& path) {
-    std::string text = read_file(path, limits::file_bytes);
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+std::string_view as_text(std::string_view bytes, const fs::path& path) {
+    if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
         throw Fatal(whole_file(path.string()), "this file is saved as UTF-16; save it as UTF-8");
     }
-    if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
-    return text;
+    return bytes.substr(bytes.starts_with("\xEF\xBB\xBF") ? 3 : 0);
 }
+
+std::string read_text(const fs::path& path) { return std::string(as_text(read_file(path, limits::file_bytes), path)); }
 
 fs::path written_path(std::string_view text) {
     std::string portable(text);
