@@ -73,10 +73,10 @@ class Bench(ProjectTest):
                     target,
                     *QUICK,
                     "--picture",
-                    "out.png",
+                    f"{pack}.png",
                 )
                 self.assertEqual(done.stderr, "")
-                with Image.open(self.folder / "out.png") as picture:
+                with Image.open(self.folder / f"{pack}.png") as picture:
                     self.assertGreater(len(set(picture.getdata())), 8)
 
     def test_bad_input_is_named(self):

@@ -129,6 +129,7 @@ void main() { c = texture(sampler, vec2(0.5)) * average(vec2(sample)); }"""
 
     def test_the_examples_are_valid_spirv(self):
         for folder, pack, masks in (("shaders", "example", "0\n0x13f\n0x11"), ("shaders/post", "post", "FXAA,GRAIN")):
+            shutil.rmtree(self.folder / "out", ignore_errors=True)
             self.tool("build", SOURCE / folder)
             self.write({"masks": masks})
             for to in ("spirv-opengl", "spirv-vulkan"):
@@ -220,6 +221,22 @@ class Work(ExportTest):
         self.assertEqual(len(self.contents("out")), 5)
         self.write({"out/index.json": "mine"})
         self.assertIn("not made by shadervariants", self.export("glsl", status=1).stderr)
+
+    def test_the_cache_drops_what_was_used_longest_ago(self):
+        cache = self.folder / "cache/shadervariants"
+        self.export("spirv-vulkan")
+        used, unused = set(cache.iterdir()), set()
+        self.write({f"{cache}/0123456789abcdef": bytes(2 << 20), f"{cache}/mine.shvstage": "mine"})
+        mine = set(cache.iterdir()) - used
+        for number in range(3):
+            unused.add(entry := cache / f"{number:016x}.shvstage")
+            entry.write_bytes(bytes(400_000))
+            os.utime(entry, (100 + number,) * 2)
+        for entry in used | mine:
+            os.utime(entry, (1, 1))
+        self.assertIn(" 0 compiles", self.export("spirv-vulkan").stdout)
+        self.export("spirv-opengl", "--cache-limit", "1")
+        self.assertEqual((used | unused | mine) - set(cache.iterdir()), {cache / "0000000000000000.shvstage"})
 
 
 if __name__ == "__main__":

@@ -7,21 +7,29 @@
 
 namespace shv::tool {
 
-Build::Build(const Project& project, const BuildOptions& options, Workers& workers,
-             const std::optional<fs::path>& last_folder)
-    : project_(project), workers_(workers), key_(rebuild_key(project, options)) {
+Build::Build(const Project& project, const BuildOptions& options, Workers& workers) {
+    run({project, options, sources_, workers}, nullptr);
+}
+
+Build::Build(const Project& project, const BuildOptions& options, Workers& workers, std::shared_ptr<Snapshot> files,
+             KeptPrograms& kept)
+    : sources_(std::move(files)) {
+    run({project, options, sources_, workers}, &kept);
+}
+
+void Build::run(const BuildContext& context, KeptPrograms* kept) {
+    const Project& project = context.project;
     try {
-        head_ = write_project(project.name, EffectSpace(project, sources_.names(), options.budget()));
+        head_ = write_project(project.name, EffectSpace(project, sources_.names(), context.options.budget()));
     } catch (const Fatal& fatal) {
         diagnostics_.push_back(fatal.diagnostic);
         return;
     }
-    const BuildContext context{project, options, sources_, workers};
-    const LastBuild last = last_folder ? LastBuild(project, key_, *last_folder) : LastBuild();
     results_.resize(project.programs.size());
-    workers.for_each(results_.size(), [&](std::size_t i) {
-        std::optional<ProgramResult> kept = last.unchanged(i, context);
-        results_[i] = kept ? std::move(*kept) : build_program(project.programs[i], context);
+    context.workers.for_each(results_.size(), [&](std::size_t i) {
+        if (context.options.progress) context.options.progress(0, 0);  // a chance to cancel
+        const ProgramEntry& entry = project.programs[i];
+        results_[i] = kept != nullptr ? kept->build(entry, context) : build_program(entry, context);
     });
 
     std::set<std::string> said;
@@ -47,31 +55,10 @@ std::uint64_t Build::variants() const {
     return sum;
 }
 
-std::vector<fs::path> Build::inputs() {
-    std::vector<fs::path> files = sources_.files();
-    files.insert(files.begin(), fs::absolute(project_.file).lexically_normal());
-    return files;
-}
-
-std::set<fs::path> Build::paths_tried() const {
-    std::set<fs::path> paths;
-    for (const ProgramResult& result : results_) {
-        for (const auto& input : result.inputs) paths.insert(input.first);
-    }
-    return paths;
-}
-
 Pack Build::pack() const {
     std::vector<PackedEdition> editions;
     for (const ProgramResult& result : results_) std::ranges::copy(result.editions, std::back_inserter(editions));
     return merge_packs(*head_, editions);
-}
-
-Outputs Build::outputs(const Pack& pack) const {
-    Outputs outputs = make_outputs(pack, workers_);
-    if (std::optional<OutputFile> record = record_build(project_, key_, pack, results_))
-        outputs.push_back(std::move(*record));
-    return outputs;
 }
 
 }  // namespace shv::tool

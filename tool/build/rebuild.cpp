@@ -1,6 +1,7 @@
 #include "build/rebuild.hpp"
 
 #include "compiler/compiler.hpp"
+#include "project/fingerprint.hpp"
 #include "support/embedded.hpp"
 #include "support/json.hpp"
 
@@ -17,100 +18,167 @@ namespace {
 
 constexpr std::size_t fewest_programs = 8;
 
-fs::path record_name(const Project& project) { return concat('.', project.name, ".shvcache"); }
+fs::path file_name(const Project& project) { return concat('.', project.name, ".shvcache"); }
 
-/// The record's first line, which ties the rest to a key and a pack.
-std::string seal(Hash key, const Pack& pack, std::string_view rest) {
-    return hexadecimal(mix(key, *pack.reader().header().checksum, hash_text(rest))) + '\n';
+/// The file's first line, which ties the rest to this tool and to a pack.
+std::string seal(const Pack& pack, std::string_view rest) {
+    return hexadecimal(mix(hash_text(source_hash()), hash_text(compiler_version()), *pack.reader().header().checksum,
+                           hash_text(rest))) +
+           '\n';
 }
 
-/// Paths are kept from the project's folder on, so that the record does not depend on where that is.
-class Paths {
+/// Writes and checks the record of one program. It is a line of JSON: a key for the settings and options, each path
+/// that was tried with what it led to, the effects that were read, and the warnings.
+class Recorder {
 public:
-    explicit Paths(const Project& project) : folder_((project.file.parent_path() / "").string()) {}
+    Recorder(const ProgramEntry& entry, const BuildContext& context)
+        : context_(context), paths_(context.project), settings_(fingerprint(context.project, entry)) {}
 
-    [[nodiscard]] std::string kept(const std::string& path) const {
-        return !path.empty() && path.starts_with(folder_) ? '+' + path.substr(folder_.size()) : '=' + path;
-    }
-    [[nodiscard]] std::string restored(const std::string& kept) const {
-        return (kept.starts_with('+') ? folder_ : "") + kept.substr(1);
-    }
-
-    template <class Convert>
-    [[nodiscard]] Diagnostics converted(Diagnostics diagnostics, Convert convert) const {
-        for (Diagnostic& diagnostic : diagnostics) {
-            diagnostic.place.file = (this->*convert)(diagnostic.place.file);
-            for (Note& note : diagnostic.notes) note.place.file = (this->*convert)(note.place.file);
+    /// Of a program that has passed. Empty if it cannot be kept.
+    std::string record(const ProgramResult& result) {
+        nlohmann::json inputs = nlohmann::json::array();
+        for (const auto& [path, file] : result.inputs) inputs.push_back({paths_.relative(path), note(path, file)});
+        Diagnostics warnings = result.diagnostics;
+        if (!for_each_place(warnings, [&](Place& place) { return make_relative(place); })) return {};
+        try {
+            return nlohmann::json{key(), std::move(inputs), *result.effects_read, warnings}.dump();
+        } catch (const nlohmann::json::type_error&) {  // a path or a line that is not UTF-8
+            return {};
         }
-        return diagnostics;
+    }
+
+    /// The result without its editions, if building would give the same again.
+    std::optional<ProgramResult> restore(std::string_view line) try {
+        const nlohmann::json record = nlohmann::json::parse(line);
+        if (record[0].get<Hash>() != key()) return {};
+        Inputs files{context_.sources};
+        for (const nlohmann::json& input : record[1]) {
+            const std::string path = paths_.restored(input[0].get<std::string>());
+            if (note(path, files.open(path)) != input[1].get<Hash>()) return {};
+        }
+        ProgramResult result;
+        result.inputs = std::move(files.tried);
+        result.effects_read = record[2].get<std::set<std::string>>();
+        result.diagnostics = record[3].get<Diagnostics>();
+        for_each_place(result.diagnostics, [&](Place& place) { return restore(place); });
+        return result;
+    } catch (const Fatal&) {
+        return {};  // building it reports the unreadable file
     }
 
 private:
-    std::string folder_;
-};
+    [[nodiscard]] Hash key() const {
+        return mix(settings_.hash, context_.options.exhaustive, context_.options.budget());
+    }
 
-Hash state_of(const SourceFile* file) { return file == nullptr ? 0 : file->hash(); }
+    /// The state of the next input. Which paths lead to the same file is part of it, because of `#pragma once`.
+    Hash note(const std::string& path, const SourceFile* file) {
+        if (file == nullptr) return 0;
+        files_.emplace_back(path);
+        return mix(file->hash(), numbers_.try_emplace(file, numbers_.size()).first->second);
+    }
+
+    template <class Visit>
+    static bool for_each_place(Diagnostics& diagnostics, Visit visit) {
+        return std::ranges::all_of(diagnostics, [&](Diagnostic& diagnostic) {
+            return visit(diagnostic.place) && std::ranges::all_of(diagnostic.notes, visit, &Note::place);
+        });
+    }
+
+    // A setting can move to another line, and the project to another folder. So a kept place names the n-th setting
+    // as "@n" or the n-th file as "#n", and anything else, such as the built-in library, as "=name".
+    bool make_relative(Place& place) const {
+        const auto setting = std::ranges::find_if(settings_.places, [&](const Place& other) {
+            return other.line == place.line && other.column == place.column && other.file == place.file;
+        });
+        const auto file = std::ranges::find(files_, place.file,
+                                            [](const fs::path& path) { return path.lexically_normal().string(); });
+        if (setting != settings_.places.end()) {
+            place = whole_file(concat('@', setting - settings_.places.begin()));
+        } else if (file != files_.end()) {
+            place.file = concat('#', file - files_.begin());
+        } else if (place.file != context_.project.file.string()) {
+            place.file.insert(0, 1, '=');
+        } else {
+            return false;
+        }
+        return true;
+    }
+
+    bool restore(Place& place) const {
+        const char kind = place.file[0];
+        place.file.erase(0, 1);
+        const std::size_t number = parse_number<std::size_t>(place.file).value_or(0);
+        if (kind == '#') place.file = files_.at(number).lexically_normal().string();
+        if (kind == '@') place = settings_.places.at(number);
+        return true;
+    }
+
+    const BuildContext& context_;
+    ProjectPaths paths_;
+    Fingerprint settings_;
+    std::vector<fs::path> files_ = settings_.inline_files;
+    std::map<const SourceFile*, std::size_t> numbers_;
+};
 
 }  // namespace
 
-Hash rebuild_key(const Project& project, const BuildOptions& options) {
-    return mix(project.hash, hash_text(source_hash()), hash_text(compiler_version()), options.exhaustive,
-               options.budget());
-}
-
-std::optional<OutputFile> record_build(const Project& project, Hash key, const Pack& pack,
-                                       std::span<const ProgramResult> results) {
-    if (results.size() < fewest_programs) return {};
-    const Paths paths(project);
-    std::string lines;
-    for (const ProgramResult& result : results) {
-        nlohmann::json inputs;
-        for (const auto& [path, file] : result.inputs) inputs[paths.kept(path)] = state_of(file);
-        const nlohmann::json record{std::move(inputs), join(*result.effects_read, " "),
-                                    paths.converted(result.diagnostics, &Paths::kept)};
-        try {
-            lines += record.dump();
-        } catch (const nlohmann::json::type_error&) {  // a path that is not UTF-8; the program is built again
-        }
-        lines += '\n';
-    }
-    return OutputFile{record_name(project), seal(key, pack, lines) + lines, {}};
-}
-
-LastBuild::LastBuild(const Project& project, Hash key, const fs::path& folder) {
+void KeptPrograms::load(const Project& project, const fs::path& folder) try {
     if (project.programs.size() < fewest_programs) return;
-    try {
-        const std::string text = read_file(folder / record_name(project), ~std::uint32_t{0});
-        pack_ = Pack::load((folder / (project.name + ".shvpack")).string());
-        const std::string_view lines = std::string_view(text).substr(text.find('\n') + 1);
-        if (!text.starts_with(seal(key, *pack_, lines))) return;
-        for (const std::string_view line : split(lines, '\n')) records_.emplace_back(line);
-    } catch (const Fatal&) {
-        records_.clear();
+    const std::string text = read_file(folder / file_name(project), ~std::uint32_t{0});
+    const Pack pack = Pack::load((folder / (project.name + ".shvpack")).string());
+    const std::string_view rest = std::string_view(text).substr(text.find('\n') + 1);
+    if (!text.starts_with(seal(pack, rest))) return;
+    const std::vector<std::string_view> records = split(rest, '\n');
+    const pack::Reader& reader = pack.reader();
+    std::size_t line = 0;
+    for (const pack::Program program : reader.all<pack::Program>()) {
+        Kept kept{std::string(records.at(line++)), {}};
+        for (const pack::Edition edition : reader[program.editions]) kept.editions.push_back({pack, edition});
+        programs_.try_emplace(std::string(reader[program.name]), std::move(kept));
     }
+} catch (const Fatal&) {
+    return;  // there is nothing to take over
 }
 
-std::optional<ProgramResult> LastBuild::unchanged(std::size_t program, const BuildContext& context) const try {
-    if (program >= records_.size() || records_[program].empty()) return {};
-    const nlohmann::json record = nlohmann::json::parse(records_[program]);
-    const Paths paths(context.project);
-    Inputs files{context.sources};
-    for (const auto& [path, state] : record[0].items()) {
-        if (state_of(files.open(paths.restored(path))) != state.get<Hash>()) return {};
+ProgramResult KeptPrograms::build(const ProgramEntry& entry, const BuildContext& context) {
+    std::optional<Recorder> recorder;
+    try {
+        recorder.emplace(entry, context);
+    } catch (const Fatal&) {
+        return build_program(entry, context);  // which reports the faulty settings
     }
-    ProgramResult result;
-    result.inputs = std::move(files.tried);
-    for (const std::string_view effect : split(record[1].get_ref<const std::string&>(), ' ')) {
-        if (!effect.empty()) result.effects_read->emplace(effect);
+    std::unique_lock lock(mutex_);
+    Kept& kept = programs_[entry.name];
+    lock.unlock();
+    // A caller that inspects the programs needs them built.
+    if (!kept.record.empty() && !context.options.inspect) {
+        if (std::optional<ProgramResult> result = Recorder(*recorder).restore(kept.record)) {
+            result->editions = kept.editions;
+            return std::move(*result);
+        }
     }
-    result.diagnostics = paths.converted(record[2].get<Diagnostics>(), &Paths::restored);
-    const pack::Reader& reader = pack_->reader();
-    for (const pack::Edition edition :
-         reader[reader.all<pack::Program>()[word(static_cast<std::int64_t>(program))].editions])
-        result.editions.push_back({*pack_, edition});
+    ProgramResult result = build_program(entry, context);
+    // After an error the last good one stays, for when the edit is undone.
+    if (!has_errors(result.diagnostics)) kept = {recorder->record(result), result.editions};
     return result;
-} catch (const Fatal&) {
-    return {};  // building it reports the unreadable file
+}
+
+void KeptPrograms::retain(const Project& project) {
+    std::erase_if(programs_, [&](const auto& kept) {
+        return !std::ranges::binary_search(project.programs, kept.first, {}, &ProgramEntry::name);
+    });
+}
+
+OutputFile KeptPrograms::file(const Project& project, const Pack& pack, const fs::path& folder) const {
+    OutputFile output{folder / file_name(project), {}, [](std::string_view old) {
+                          return is_hexadecimal_hash(old.substr(0, old.find('\n')));
+                      }};
+    if (project.programs.size() < fewest_programs) return output;
+    std::string records;
+    for (const ProgramEntry& entry : project.programs) append(records, programs_.at(entry.name).record, '\n');
+    output.bytes = seal(pack, records) + records;
+    return output;
 }
 
 }  // namespace shv::tool

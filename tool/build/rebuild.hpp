@@ -1,4 +1,5 @@
-// A rebuild takes unchanged programs out of the last pack. A hidden file beside it says what each was built from.
+// A rebuild takes over the programs whose settings and files have not changed. Each kept program has a record of what
+// it was built from. Between runs the records are in a hidden file beside the pack, and the programs in the pack.
 #pragma once
 
 #include "build/program.hpp"
@@ -6,25 +7,30 @@
 
 namespace shv::tool {
 
-/// Stands for all that a build depends on besides shader files, the tool itself included.
-Hash rebuild_key(const Project& project, const BuildOptions& options);
-
-/// Nothing for a project so small that it builds about as fast without.
-std::optional<OutputFile> record_build(const Project& project, Hash key, const Pack& pack,
-                                       std::span<const ProgramResult> results);
-
-class LastBuild {
+class KeptPrograms {
 public:
-    LastBuild() = default;
-    /// A record that is missing, damaged or of another key or pack keeps nothing.
-    LastBuild(const Project& project, Hash key, const fs::path& folder);
+    /// Adds those of the last build into `folder`. A record that is missing, damaged or of another pack adds none.
+    void load(const Project& project, const fs::path& folder);
 
-    /// May be called from several threads at once.
-    [[nodiscard]] std::optional<ProgramResult> unchanged(std::size_t program, const BuildContext& context) const;
+    /// The kept program if it is unchanged. Otherwise it is built, and kept if it passes. Any number of threads may
+    /// call this at once.
+    ProgramResult build(const ProgramEntry& entry, const BuildContext& context);
+
+    /// Forgets the programs that the project no longer has.
+    void retain(const Project& project);
+
+    /// The file for `load`, given the pack of a build that passed. Its bytes are empty for a project so small that it
+    /// builds about as fast without.
+    [[nodiscard]] OutputFile file(const Project& project, const Pack& pack, const fs::path& folder) const;
 
 private:
-    std::optional<Pack> pack_;
-    std::vector<std::string> records_;
+    struct Kept {
+        std::string record;
+        std::vector<PackedEdition> editions;
+    };
+
+    std::mutex mutex_;
+    std::map<std::string, Kept, std::less<>> programs_;
 };
 
 }  // namespace shv::tool

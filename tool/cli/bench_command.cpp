@@ -2,6 +2,7 @@
 
 #include "cli/chosen_variant.hpp"
 #include "cli/terminal.hpp"
+#include "emit/outputs.hpp"
 #include "measure/measure.hpp"
 #include "support/json.hpp"
 
@@ -23,7 +24,7 @@ double number_in(std::string_view text) {
     return *number;
 }
 
-CanvasInputs inputs_of(const BenchCommand& command) {
+CanvasInputs inputs_of(const BenchCommand& command, Snapshot& files) {
     CanvasInputs inputs;
     if (!command.size.empty()) {
         const std::vector<std::string_view> sides = split(command.size, 'x');
@@ -41,7 +42,7 @@ CanvasInputs inputs_of(const BenchCommand& command) {
     }
     for (const std::string& option : command.textures) {
         const auto [name, file] = name_and_value(option, "u_scene=frame.png");
-        inputs.textures[name] = Picture::load(std::string(file));
+        inputs.textures[name] = Picture::load(std::string(file), files);
     }
     return inputs;
 }
@@ -72,21 +73,24 @@ std::string_view verdict(const EffectCost& cost) {
 }  // namespace
 
 ExitStatus run_bench(const BenchCommand& command) {
-    const ChosenVariant chosen(command.variant);
+    ChosenVariant chosen(command.variant);
     const pack::Reader& reader = chosen.reader;
     Measurement measured;
     {
         ProgressBar bar("step", false);
         bar.add(100, 0);
         std::size_t shown = 0;
-        measured = measure(chosen.pack, chosen.edition, chosen.mask, inputs_of(command),
+        measured = measure(chosen.pack, chosen.edition, chosen.mask, inputs_of(command, chosen.inputs),
                            {command.warm_up, command.frames, command.rounds}, [&](double share) {
                                const auto now = static_cast<std::size_t>(100 * share);
                                bar.add(0, now - std::exchange(shown, now));
                            });
     }
     print_diagnostics(measured.warnings);
-    if (command.picture) measured.picture.save(*command.picture);
+    if (command.picture) {
+        const OutputFile picture = measured.picture.file(*command.picture, project_name(reader));
+        Publisher(picture.path.parent_path(), chosen.inputs).publish({picture});
+    }
     const std::string mask = reader.mask_names(chosen.edition.effects, chosen.mask);
     if (!command.json) {
         print(standard_output(), concat(command.variant.program, " with ", mask, " at ", measured.picture.width, 'x',

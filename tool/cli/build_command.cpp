@@ -1,37 +1,11 @@
 #include "cli/building.hpp"
 #include "cli/terminal.hpp"
-#include "emit/publish.hpp"
-#include "export/plan.hpp"
+#include "emit/depfile.hpp"
+#include "export/folder.hpp"
 #include "support/heap.hpp"
 
 namespace shv::tool {
 namespace {
-
-void write_outputs(const BuildCommand& command, const Project& project, Build& build, Workers& workers) {
-    const Pack pack = build.pack();
-    const pack::Reader& reader = pack.reader();
-    Outputs outputs = build.outputs(pack);
-    std::vector<fs::path> inputs = build.inputs();
-    const fs::path glsl_folder = project.name + "_glsl";
-    std::vector<Selection> selections;
-    ExportPlan glsl;
-    if (command.glsl) {
-        selections = select_variants(reader, main_editions(reader), command.masks, limits::glsl_files);
-        glsl = plan_export(reader, selections, {}, workers);
-        for (const auto& job : glsl.jobs) {
-            for (const PlannedFile& file : job)
-                outputs.push_back({glsl_folder / file.name, source_text(reader, file.source, {}), {}});
-        }
-        outputs.push_back({glsl_folder / glsl.index.path, glsl.index.bytes, glsl.index.mark});
-        if (command.masks) inputs.push_back(fs::absolute(*command.masks));
-    }
-    if (command.depfile) {
-        const fs::path target = command.depfile_target.value_or((fs::path(command.output) / outputs[0].path).string());
-        outputs.push_back({fs::absolute(*command.depfile), depfile(target, inputs), {}});
-    }
-    publish(command.output, outputs);
-    if (command.glsl) remove_stale(command.output / glsl_folder, glsl);
-}
 
 bool fails(const Diagnostics& diagnostics, const BuildCommand& command) {
     return command.warnings_are_errors ? !diagnostics.empty() : has_errors(diagnostics);
@@ -39,21 +13,8 @@ bool fails(const Diagnostics& diagnostics, const BuildCommand& command) {
 
 }  // namespace
 
-fs::path project_file(const BuildCommand& command) {
-    std::error_code missing;
-    return fs::is_directory(command.project, missing) ? fs::path(command.project) / BuildCommand().project
-                                                      : fs::path(command.project);
-}
-
-Project load(const BuildCommand& command) {
-    const fs::path file = project_file(command);
-    if (std::error_code missing; file.filename() == BuildCommand().project && !fs::exists(file, missing))
-        throw Fatal(whole_file(file.string()),
-                    "cannot read this file: there is none; `shadervariants init SHADER...` writes one");
-    Project project = load_project(file);
-    for (const std::string& define : command.defines) project.define(define);
-    for (const std::string& folder : command.include_dirs) project.include(folder);
-    return project;
+BuildRequest request_of(const BuildCommand& command) {
+    return {command.project, command.defines, command.include_dirs};
 }
 
 ExitStatus conclude(Diagnostics diagnostics, const BuildCommand& command) {
@@ -64,37 +25,77 @@ ExitStatus conclude(Diagnostics diagnostics, const BuildCommand& command) {
     return has_errors(diagnostics) ? faulty_input : done;
 }
 
-BuildRun::BuildRun(const BuildCommand& command, Workers& workers) {
+void Builder::write_outputs(const Pack& pack) {
+    const pack::Reader& reader = pack.reader();
+    const fs::path folder = command_.output;
+    Snapshot& inputs = workspace_.inputs();
+    Outputs outputs = make_outputs(pack, workspace_.workers(), folder);
+    if (command_.copy_pack) outputs.push_back(pack_file(pack, *command_.copy_pack));
+    Outputs obsolete;
+
+    std::vector<Selection> selections;
+    ExportPlan plan;
+    std::optional<ExportFolder> glsl;
+    if (command_.glsl) {
+        selections = select_variants(reader, main_editions(reader), command_.masks, inputs, limits::glsl_files);
+        plan = plan_export(reader, selections, {}, workspace_.workers());
+        glsl.emplace(folder / glsl_folder_name(plan.project), plan);
+        for (const auto& job : plan.jobs) {
+            for (const PlannedFile& file : job)
+                outputs.push_back(glsl->stage_file(file.name, source_text(reader, file.source, {})));
+        }
+        outputs.push_back(glsl->index());
+        obsolete = glsl->obsolete();
+    }
+    OutputFile record = workspace_.record(pack, folder);
+    (record.bytes.empty() ? obsolete : outputs).push_back(std::move(record));
+
+    std::optional<Depfile> depfile;
+    if (const DepfileChoice& choice = command_.depfile; choice.file) {
+        depfile.emplace(*choice.file, choice.target.value_or(outputs[0].path.string()), inputs);
+        for (const OutputFile& output : outputs) depfile->add_output(output.path);
+        outputs.push_back(depfile->file());
+    }
+    outputs_.clear();
+    for (const OutputFile& output : outputs) outputs_.push_back(output.path);
+
+    Publisher(folder, inputs).publish(outputs, obsolete);
+    if (depfile) depfile->finish(outputs[0].path);
+}
+
+ExitStatus Builder::run() {
     const Stopwatch stopwatch;
     Diagnostics diagnostics;
+    const Build* build = nullptr;
     try {
-        project = load(command);
-        ProgressBar bar("compile", command.quiet);
+        ProgressBar bar("compile", command_.quiet);
         BuildOptions options;
-        options.exhaustive = command.exhaustive;
-        options.max_compiles = command.max_compiles;
+        options.exhaustive = command_.exhaustive;
+        options.max_compiles = command_.max_compiles;
         options.progress = [&](std::size_t planned, std::size_t finished) { bar.add(planned, finished); };
-        diagnostics = build.emplace(*project, options, workers, command.output).diagnostics();
-        if (!fails(diagnostics, command)) write_outputs(command, *project, *build, workers);
+        BuildRequest request = request_of(command_);
+        request.folder = command_.output;
+        build = &workspace_.build(request, options);
+        diagnostics = build->diagnostics();
+        if (!fails(diagnostics, command_)) write_outputs(build->pack());
     } catch (const Fatal& fatal) {
         diagnostics.push_back(fatal.diagnostic);
-    } catch (const fs::filesystem_error& error) {  // a file went away while it was being read
-        diagnostics.push_back(error_at(whole_file(error.path1().string()), error.code().message()));
     }
-    status = conclude(std::move(diagnostics), command);
-    if (status != done || command.quiet) return;
-    print(command.format == ErrorFormat::json ? stderr : standard_output(),
-          concat(project->name, ": ", counted(project->programs.size(), "program"), ", ",
+    const ExitStatus status = conclude(std::move(diagnostics), command_);
+    if (status != done || command_.quiet) return status;
+    const Project& project = workspace_.project();
+    print(command_.format == ErrorFormat::json ? stderr : standard_output(),
+          concat(project.name, ": ", counted(project.programs.size(), "program"), ", ",
                  counted(build->variants(), "variant"), ", ", counted(build->compiles(), "compile"), ", ",
                  stopwatch.elapsed(), '\n'));
+    return status;
 }
 
 ExitStatus run_build(const BuildCommand& command) {
     prepare_heap();
     // Taking a build apart costs several percent of making it, and the process is about to end.
-    static auto* const workers = new Workers(command.jobs);
-    static const auto* const run = new BuildRun(command, *workers);
-    return run->status;
+    static auto* const builder = new Builder(command);
+    return builder->run();
 }
 
 }  // namespace shv::tool

@@ -1,25 +1,33 @@
 // What `build`, `watch` and `lint` share.
 #pragma once
 
-#include "build/build.hpp"
+#include "build/workspace.hpp"
 #include "cli/commands.hpp"
 
 namespace shv::tool {
 
-fs::path project_file(const BuildCommand& command);
-Project load(const BuildCommand& command);
+BuildRequest request_of(const BuildCommand& command);
 
 /// Prints them, and says whether they make the command fail.
 ExitStatus conclude(Diagnostics diagnostics, const BuildCommand& command);
 
-/// Builds, writes the outputs if all is well, and prints the outcome.
-class BuildRun {
+class Builder {
 public:
-    BuildRun(const BuildCommand& command, Workers& workers);
+    explicit Builder(const BuildCommand& command) : command_(command), workspace_(command.jobs) {}
 
-    ExitStatus status = done;
-    std::optional<Project> project;
-    std::optional<Build> build;
+    /// Builds, writes the outputs if all is well, and prints the outcome.
+    ExitStatus run();
+
+    Workspace& workspace() { return workspace_; }
+    /// The files that it last wrote or tried to write.
+    [[nodiscard]] const std::vector<fs::path>& outputs() const { return outputs_; }
+
+private:
+    void write_outputs(const Pack& pack);
+
+    const BuildCommand& command_;
+    Workspace workspace_;
+    std::vector<fs::path> outputs_;
 };
 
 }  // namespace shv::tool

@@ -16,6 +16,11 @@ struct UsageError : std::runtime_error {
     using std::runtime_error::runtime_error;
 };
 
+struct DepfileChoice {
+    std::optional<std::string> file;
+    std::optional<std::string> target;
+};
+
 /// For `build`, `watch` and `lint`.
 struct BuildCommand {
     std::string project = "shadervariants.toml";
@@ -27,8 +32,8 @@ struct BuildCommand {
     bool exhaustive = false;
     bool glsl = false;
     std::optional<std::string> masks;
-    std::optional<std::string> depfile;
-    std::optional<std::string> depfile_target;
+    std::optional<std::string> copy_pack;
+    DepfileChoice depfile;
     ErrorFormat format = ErrorFormat::gcc;
     bool warnings_are_errors = false;
     bool quiet = false;
@@ -67,7 +72,9 @@ struct ExportCommand {
     std::string target;
     std::string shard = "1/1";
     std::optional<std::string> cache;
+    unsigned cache_megabytes = 512;
     bool no_cache = false;
+    DepfileChoice depfile;
     unsigned jobs = 0;
     bool quiet = false;
 };

@@ -1,5 +1,6 @@
-#include "cli/commands.hpp"
+#include "cli/chosen_variant.hpp"
 #include "cli/terminal.hpp"
+#include "emit/depfile.hpp"
 #include "export/cache.hpp"
 #include "export/export.hpp"
 #include "support/heap.hpp"
@@ -21,6 +22,13 @@ std::vector<pack::Edition> editions_for(const pack::Reader& reader, const Export
     return editions;
 }
 
+void write_depfile(const ExportCommand& command, const ExportResult& result, Snapshot& inputs) {
+    Depfile depfile(*command.depfile.file, *command.depfile.target, inputs);
+    for (const fs::path& path : result.written) depfile.add_output(path);
+    Publisher(command.output, inputs).publish({depfile.file()});
+    depfile.finish();
+}
+
 }  // namespace
 
 ExitStatus run_export(const ExportCommand& command) {
@@ -34,9 +42,10 @@ ExitStatus run_export(const ExportCommand& command) {
     if (parts.size() != 2 || shard < 1 || shard > shards)
         throw UsageError("--shard should look like 2/8: a number from 1 to the count of shards, and that count");
 
-    const Pack pack = Pack::load(command.pack);
+    Snapshot inputs;
+    const Pack pack = read_pack(command.pack, inputs);
     const std::vector<Selection> selections = select_variants(
-        pack.reader(), editions_for(pack.reader(), command, *format), command.masks, limits::exported_variants);
+        pack.reader(), editions_for(pack.reader(), command, *format), command.masks, inputs, limits::exported_variants);
     Workers workers(command.jobs);
     ProgressBar bar("text", command.quiet);
     const fs::path cache = command.no_cache ? fs::path()
@@ -44,9 +53,14 @@ ExitStatus run_export(const ExportCommand& command) {
                                             : ExportCache::usual_folder();
     const ExportResult result =
         export_variants(pack.reader(), selections,
-                        {*format, command.output, cache, shard - 1, shards,
+                        {*format,
+                         command.output,
+                         cache,
+                         std::uintmax_t{command.cache_megabytes} << 20,
+                         {shard - 1, shards},
                          [&](std::size_t planned, std::size_t finished) { bar.add(planned, finished); }},
-                        workers);
+                        inputs, workers);
+    if (command.depfile.file) write_depfile(command, result, inputs);
     bar.clear();
     print_diagnostics(result.warnings);
     if (!command.quiet) {

@@ -10,7 +10,7 @@ ExitStatus run_init(const std::vector<std::string>& shaders) {
     if (std::error_code missing; fs::exists(fs::symlink_status(file, missing)))
         throw Fatal(whole_file(file), "this file is already there, and is left as it is");
     const Draft draft = draft_project(shaders);
-    publish(".", {{file, draft.text, {}}});
+    Publisher(".", Snapshot()).publish({{file, draft.text, [](std::string_view) { return false; }}});
     print_diagnostics(draft.warnings);
     print(standard_output(),
           concat("wrote ", file, ": ", counted(draft.programs, "program"), ", ", counted(draft.effects, "effect"),

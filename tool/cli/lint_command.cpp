@@ -5,8 +5,7 @@
 namespace shv::tool {
 
 ExitStatus run_lint(const BuildCommand& command) {
-    const Project project = load(command);
-    Workers workers(command.jobs);
+    Workspace workspace(command.jobs);
     std::mutex mutex;
     Diagnostics findings;
     BuildOptions options;
@@ -16,7 +15,7 @@ ExitStatus run_lint(const BuildCommand& command) {
         const std::lock_guard lock(mutex);
         std::ranges::move(found, std::back_inserter(findings));
     };
-    Diagnostics diagnostics = Build(project, options, workers).diagnostics();
+    Diagnostics diagnostics = workspace.build(request_of(command), options).diagnostics();
     std::erase_if(diagnostics, [](const Diagnostic& d) { return d.severity != Severity::error; });
 
     // Programs, stages and targets share files.
@@ -25,7 +24,7 @@ ExitStatus run_lint(const BuildCommand& command) {
     findings.erase(std::unique(findings.begin(), findings.end(),
                                [&](const auto& a, const auto& b) { return place(a) == place(b); }),
                    findings.end());
-    const std::string summary = concat(project.name, ": ", counted(findings.size(), "finding"), '\n');
+    const std::string summary = concat(workspace.project().name, ": ", counted(findings.size(), "finding"), '\n');
     const bool is_whole = diagnostics.empty();
     std::ranges::move(findings, std::back_inserter(diagnostics));
     const ExitStatus status = conclude(std::move(diagnostics), command);

@@ -107,11 +107,15 @@ private:
         CLI::Option* glsl = command.add_flag("--glsl", build_.glsl, "Also write each distinct stage text as a file");
         option(command, "--masks", "FILE", build_.masks, "With --glsl, only the masks on the lines of this file")
             ->needs(glsl);
-        CLI::Option* depfile =
-            option(command, "--depfile", "FILE", build_.depfile, "Write the files that were read as a Make rule");
-        option(command, "--depfile-target", "FILE", build_.depfile_target,
-               "The target of that rule; the pack unless given")
-            ->needs(depfile);
+        option(command, "--copy-pack", "FILE", build_.copy_pack, "Also write the pack to this path");
+        add_depfile(command, build_.depfile, "The target of that rule; the pack unless given");
+    }
+
+    static CLI::Option* add_depfile(CLI::App& command, DepfileChoice& choice, const char* target_help) {
+        CLI::Option* file =
+            option(command, "--depfile", "FILE", choice.file, "Write a Make rule that says when to run this again");
+        option(command, "--depfile-target", "FILE", choice.target, target_help)->needs(file);
+        return file;
     }
 
     static void add_pack(CLI::App& command, std::string& pack) {
@@ -171,7 +175,10 @@ private:
         option(command, "--shard", "I/N", export_.shard, "Do only the I-th of N parts, counting from 1");
         CLI::Option* cache = option(command, "--cache", "DIR", export_.cache,
                                     "Where to keep compiled stages; ~/.cache/shadervariants unless given");
+        count(command, "--cache-limit", export_.cache_megabytes, 1, 1 << 30, "The most megabytes that the cache keeps")
+            ->capture_default_str();
         command.add_flag("--no-cache", export_.no_cache, "Neither read nor write a cache")->excludes(cache);
+        add_depfile(command, export_.depfile, "The target of that rule")->needs("--depfile-target");
         add_jobs(command, export_.jobs, export_.quiet);
     }
 

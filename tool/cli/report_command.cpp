@@ -1,13 +1,13 @@
-#include "cli/commands.hpp"
+#include "cli/chosen_variant.hpp"
 #include "emit/headers.hpp"
-#include "emit/publish.hpp"
+#include "emit/outputs.hpp"
 #include "report/report.hpp"
 
 namespace shv::tool {
 namespace {
 
-Json read_bench(const std::string& file, const pack::Reader& reader) try {
-    Json bench = Json::parse(read_text(file));
+Json read_bench(const std::string& file, const pack::Reader& reader, Snapshot& inputs) try {
+    Json bench = Json::parse(inputs.text(file));
     static_cast<void>(bench.at("baseline_ms").get<double>());
     for (const Json& effect : bench.at("effects").get<Json::array_t>())
         static_cast<void>(effect.at("cost_ms").get<double>());
@@ -18,14 +18,24 @@ Json read_bench(const std::string& file, const pack::Reader& reader) try {
     throw Fatal(whole_file(file), std::string("this is not an output of `bench --json`: ") + error.what());
 }
 
+/// A report holds its project's manifest.
+bool is_report_of(const std::string& project, std::string_view page) {
+    constexpr std::string_view label = "{\"manifest\":";
+    const std::size_t at = page.find(label);
+    return page.starts_with(concat("<!doctype html>\n<!-- ", generated_mark)) && at != std::string_view::npos &&
+           manifest_of(project)(page.substr(at + label.size()));
+}
+
 }  // namespace
 
 ExitStatus run_report(const ReportCommand& command) {
-    const Pack pack = Pack::load(command.pack);
+    Snapshot inputs;
+    const Pack pack = read_pack(command.pack, inputs);
     Json benches = Json::array();
-    for (const std::string& file : command.benches) benches.push_back(read_bench(file, pack.reader()));
-    const fs::path file = fs::absolute(command.output);
-    publish(file.parent_path(), {{file.filename(), report_page(pack.reader(), benches), generated_mark}});
+    for (const std::string& file : command.benches) benches.push_back(read_bench(file, pack.reader(), inputs));
+    const OutputFile page{command.output, report_page(pack.reader(), benches),
+                          std::bind_front(is_report_of, project_name(pack.reader()))};
+    Publisher(page.path.parent_path(), inputs).publish({page});
     return done;
 }
 

@@ -27,7 +27,7 @@ std::string with_origins(std::string_view text, const std::vector<pack::SourceLi
 
 }  // namespace
 
-ChosenVariant::ChosenVariant(const VariantChoice& choice) : pack(Pack::load(choice.pack)) {
+ChosenVariant::ChosenVariant(const VariantChoice& choice) : pack(read_pack(choice.pack, inputs)) {
     const std::optional<std::uint32_t> index = reader.find_program(choice.program);
     if (!index) {
         std::vector<std::string_view> names;

@@ -6,27 +6,30 @@
 namespace shv::tool {
 namespace {
 
-/// A missing file has one too.
-using Stamp = std::pair<fs::file_time_type, std::uintmax_t>;
-using Stamps = std::map<fs::path, Stamp>;
-
-Stamp stamp_of(const fs::path& path) {
+std::vector<bool> which_exist(const std::vector<fs::path>& paths) {
+    std::vector<bool> exist;
+    exist.reserve(paths.size());
     std::error_code missing;
-    return {fs::last_write_time(path, missing), fs::file_size(path, missing)};
-}
-
-Stamps renewed(Stamps stamps) {
-    for (auto& [path, stamp] : stamps) stamp = stamp_of(path);
-    return stamps;
+    for (const fs::path& path : paths) exist.push_back(fs::exists(path, missing));
+    return exist;
 }
 
 /// Polling works on every file system and with every editor's way of saving, and a few hundred files take a
 /// millisecond. It returns once the files have changed and then held still, since a save may be several steps.
-Stamps wait_for_change(const Stamps& built_from) {
-    for (Stamps last = built_from;;) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(last == built_from ? 25 : 10));
-        Stamps now = renewed(last);
-        if (now != built_from && now == last) return now;
+///
+/// Of the outputs only their presence counts: one was deleted, or a file that was in the way has gone. If their content
+/// counted, two watchers of one folder would never rest.
+void wait_for_change(Builder& builder, bool has_written) {
+    constexpr unsigned polls_per_look_at_outputs = 10;  // there may be thousands
+    const std::vector<fs::path>& outputs = builder.outputs();
+    const std::pair unchanged(Hash{0}, has_written ? std::vector(outputs.size(), true) : which_exist(outputs));
+    auto last = unchanged;
+    for (unsigned poll = 1;; ++poll) {
+        const bool is_settling = last != unchanged;
+        std::this_thread::sleep_for(std::chrono::milliseconds(is_settling ? 10 : 25));
+        std::pair now(builder.workspace().changes(),
+                      is_settling || poll % polls_per_look_at_outputs == 0 ? which_exist(outputs) : last.second);
+        if (is_settling && now == last) return;
         last = std::move(now);
     }
 }
@@ -34,20 +37,13 @@ Stamps wait_for_change(const Stamps& built_from) {
 }  // namespace
 
 ExitStatus run_watch(const BuildCommand& command) {
-    Workers workers(command.jobs);
-    if (!command.quiet)
-        print(stderr, concat("watching ", project_file(command).string(), " and its shaders; stop with Ctrl+C\n"));
-    for (Stamps stamps = renewed({{project_file(command), {}}});; stamps = wait_for_change(stamps)) {
-        // The file system's clock may lag by a tick.
-        const auto start = fs::file_time_type::clock::now() - std::chrono::milliseconds(10);
-        const BuildRun run(command, workers);
-        if (run.status != done && !command.quiet) print(stderr, "the outputs are left as they were\n");
+    Builder builder(command);
+    if (!command.quiet) print(stderr, concat("watching ", command.project, " and its shaders; stop with Ctrl+C\n"));
+    for (;;) {
+        const bool has_written = builder.run() == done;
+        if (!has_written && !command.quiet) print(stderr, "the outputs are left as they were\n");
         std::fflush(standard_output());
-        for (const fs::path& path : run.build ? run.build->paths_tried() : std::set<fs::path>()) {
-            // A file that was first read in this build may have been saved since.
-            const Stamp now = stamp_of(path);
-            stamps.try_emplace(path, now.first >= start ? Stamp() : now);
-        }
+        wait_for_change(builder, has_written);
     }
 }
 

@@ -1,6 +1,5 @@
 #include "emit/outputs.hpp"
 
-#include "diagnostics/diagnostic.hpp"
 #include "emit/headers.hpp"
 #include "emit/manifest.hpp"
 #include "support/text.hpp"
@@ -8,27 +7,18 @@
 namespace shv::tool {
 namespace {
 
-std::string escaped_for_make(const fs::path& path) {
-    std::string result;
-    for (const char c : path.generic_string()) {
-        if (c == '\n') throw Fatal(whole_file(path.string()), "a depfile cannot name a path that has a line break");
-        if (c == ' ' || c == '#') result += '\\';
-        if (c == '$') result += '$';
-        result += c;
-    }
-    return result;
-}
+bool is_generated_code(std::string_view old) { return old.starts_with(concat("/* ", generated_mark)); }
 
 }  // namespace
 
-Outputs make_outputs(const Pack& pack, Workers& workers) {
+Outputs make_outputs(const Pack& pack, Workers& workers, const fs::path& folder) {
     const pack::Reader& reader = pack.reader();
-    const std::string name(reader[reader.header().name]);
-    Outputs outputs{{name + ".shvpack", pack.bytes(), {}},
-                    {name + ".json", {}, json_mark},
-                    {name + ".hpp", {}, generated_mark},
-                    {name + ".h", {}, generated_mark},
-                    {name + ".shvpack.cpp", {}, generated_mark}};
+    const std::string name = project_name(reader);
+    Outputs outputs{pack_file(pack, folder / (name + ".shvpack")),
+                    {folder / (name + ".json"), {}, manifest_of(name)},
+                    {folder / (name + ".hpp"), {}, is_generated_code},
+                    {folder / (name + ".h"), {}, is_generated_code},
+                    {folder / (name + ".shvpack.cpp"), {}, is_generated_code}};
     const std::array<std::function<std::string()>, 4> writers{
         [&] { return manifest_json(reader); }, [&] { return cpp_header(reader); }, [&] { return c_header(reader); },
         [&] { return embedding_source(reader, pack.bytes()); }};
@@ -36,10 +26,31 @@ Outputs make_outputs(const Pack& pack, Workers& workers) {
     return outputs;
 }
 
-std::string depfile(const fs::path& target, std::span<const fs::path> inputs) {
-    std::string text = escaped_for_make(target) + ":";
-    for (const fs::path& input : inputs) append(text, " \\\n  ", escaped_for_make(input));
-    return text + '\n';
+OutputFile pack_file(const Pack& pack, fs::path path) {
+    return {std::move(path), pack.bytes(), [name = project_name(pack.reader())](std::string_view old) {
+                if (!old.starts_with(std::string_view(pack::magic.data(), pack::magic.size()))) return false;
+                pack::Reader reader;
+                const bool is_damaged = !reader.open(std::as_bytes(std::span(old))).empty();
+                return is_damaged || project_name(reader) == name;
+            }};
+}
+
+std::string_view generated_field(std::string_view json, std::string_view key) {
+    const auto field = [&](std::string_view name) {
+        const std::string label = concat("\n  \"", name, "\": \"");
+        const std::size_t at = json.find(label);
+        const std::string_view rest = at == std::string_view::npos ? "" : json.substr(at + label.size());
+        return rest.substr(0, rest.find('"'));
+    };
+    return json.starts_with('{') && field("generator") == "shadervariants" ? field(key) : "";
+}
+
+bool is_hexadecimal_hash(std::string_view text) {
+    return text.size() == 16 && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
+Recogniser manifest_of(std::string project) {
+    return [project = std::move(project)](std::string_view old) { return generated_field(old, "name") == project; };
 }
 
 }  // namespace shv::tool

@@ -1,31 +1,25 @@
+// The files of a build, and how each is told from a user's file or another project's.
 #pragma once
 
-#include <span>
-#include <string>
-#include <vector>
-
 #include "emit/pack_builder.hpp"
-#include "support/files.hpp"
+#include "emit/publish.hpp"
 #include "support/workers.hpp"
 
 namespace shv::tool {
 
-struct OutputFile {
-    fs::path path;  ///< relative to the output folder, or absolute
-    std::string bytes;
-    /// Text that every version of this file has near its start. A file in its place without it is the user's own, and
-    /// is not overwritten. Empty for a file that is always ours.
-    std::string_view mark;
-};
-
-constexpr std::string_view json_mark = R"("generator": "shadervariants")";
-
 /// The pack comes first.
-using Outputs = std::vector<OutputFile>;
+Outputs make_outputs(const Pack& pack, Workers& workers, const fs::path& folder = {});
 
-Outputs make_outputs(const Pack& pack, Workers& workers);
+OutputFile pack_file(const Pack& pack, fs::path path);
 
-/// A Makefile rule that makes `target` depend on `inputs`, as Make and Ninja read it.
-std::string depfile(const fs::path& target, std::span<const fs::path> inputs);
+inline std::string project_name(const pack::Reader& reader) { return std::string(reader[reader.header().name]); }
+
+/// A top-level string of JSON that shadervariants wrote. Empty if it has none, and for any other text.
+std::string_view generated_field(std::string_view json, std::string_view key);
+
+Recogniser manifest_of(std::string project);
+
+/// Whether `hexadecimal` could have written it.
+bool is_hexadecimal_hash(std::string_view text);
 
 }  // namespace shv::tool

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <optional>
 
 #include "support/files.hpp"
@@ -17,17 +18,24 @@ struct Converted {
 class ExportCache {
 public:
     /// An empty path keeps nothing.
-    explicit ExportCache(fs::path folder);
+    ExportCache(fs::path folder, std::uintmax_t most_bytes);
+    /// If it has stored anything, drops the entries that were used longest ago until the rest fit the limit.
+    ~ExportCache();
 
     [[nodiscard]] std::optional<Converted> load(Hash content) const;
-    void store(Hash content, const Converted& converted) const;
+    void store(Hash content, const Converted& converted);
 
     /// The user's own; empty if there is no home folder.
     static fs::path usual_folder();
 
 private:
+    [[nodiscard]] fs::path path_of(Hash content) const;
+    void prune() const;
+
     fs::path folder_;
+    std::uintmax_t most_bytes_;
     Hash tool_;
+    std::atomic<bool> has_grown_ = false;
 };
 
 }  // namespace shv::tool

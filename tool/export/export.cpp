@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "emit/manifest.hpp"
-#include "emit/publish.hpp"
 #include "export/cache.hpp"
 #include "export/cross.hpp"
+#include "export/folder.hpp"
 #include "export/lift.hpp"
 #include "export/prune.hpp"
 #include "export/rewire.hpp"
@@ -88,13 +88,6 @@ private:
     bool must_lift_ = false;
 };
 
-/// In place: a kill leaves a short file, which the next run replaces.
-void write_if_changed(const fs::path& path, std::string_view bytes) {
-    if (try_read_file(path) == bytes) return;
-    if (const std::error_code error = write_file(path, bytes))
-        throw Fatal(whole_file(path.string()), "cannot write here: " + error.message());
-}
-
 Diagnostics lost_initializers(const pack::Reader& reader, std::span<const Selection> selections,
                               const ExportFormat& format) {
     std::set<std::string_view> names;
@@ -114,41 +107,50 @@ Diagnostics lost_initializers(const pack::Reader& reader, std::span<const Select
 }  // namespace
 
 ExportResult export_variants(const pack::Reader& reader, std::span<const Selection> selections,
-                             const ExportOptions& options, Workers& workers) {
+                             const ExportOptions& options, const Snapshot& inputs, Workers& workers) {
     const ExportPlan plan = plan_export(reader, selections, options.format, workers);
-    const ExportCache cache(options.format.kind == Kind::glsl ? fs::path() : options.cache);
-    const Outputs lists{plan.index, {"manifest.json", options.shard == 0 ? manifest_json(reader) : "", json_mark}};
-    publish(options.folder, {});
-    const std::size_t count = (plan.jobs.size() + options.shards - 1 - options.shard) / options.shards;
+    const Shard shard = options.shard;
+    const ExportFolder folder(options.folder, plan, shard);
+    Outputs lists{{options.folder / "manifest.json", manifest_json(reader), manifest_of(plan.project)}, folder.index()};
+    Publisher publisher(options.folder, inputs);
+    publisher.check(lists);
+    publisher.publish(folder.journal());
+
+    ExportCache cache(options.format.kind == Kind::glsl ? fs::path() : options.cache, options.cache_bytes);
+    const std::size_t count = (plan.jobs.size() + shard.count - 1 - shard.index) / shard.count;
     options.progress(count, 0);
-    std::atomic<std::size_t> files = 0;
-    std::atomic<std::size_t> compiles = 0;
+    ExportResult result{plan.variants, 0, 0, lost_initializers(reader, selections, options.format), {}};
+    std::mutex result_mutex;
     std::atomic<std::size_t> first_failure = count;
     workers.for_each(count, [&](std::size_t i) {
         if (i > first_failure) return;
-        const std::vector<PlannedFile>& planned = plan.jobs[i * options.shards + options.shard];
+        const std::vector<PlannedFile>& planned = plan.jobs[i * shard.count + shard.index];
         Job job(reader, options.format, planned[0].source);
+        Outputs outputs;
         try {
             for (const PlannedFile& file : planned) {
                 std::optional<Converted> converted = cache.load(file.content);
                 if (!converted) cache.store(file.content, converted.emplace(job.convert(file.source)));
-                write_if_changed(options.folder / file.name, converted->shader);
+                outputs.push_back(folder.stage_file(file.name, std::move(converted->shader)));
                 if (!converted->reflection.empty())
-                    write_if_changed(options.folder / (file.name + ".json"), converted->reflection);
+                    outputs.push_back(folder.reflection_file(file.name, std::move(converted->reflection)));
             }
+            publisher.publish(outputs);
         } catch (const Fatal&) {
             first_failure = i;
             throw;
         }
-        files += planned.size();
-        compiles += job.has_compiled() ? 1 : 0;
         options.progress(0, 1);
+        const std::lock_guard lock(result_mutex);
+        result.files += planned.size();
+        result.compiles += job.has_compiled() ? 1 : 0;
+        for (OutputFile& output : outputs) result.written.push_back(std::move(output.path));
     });
-    if (options.shard == 0) {
-        publish(options.folder, lists);
-        remove_stale(options.folder, plan);
-    }
-    return {plan.variants, files, compiles, lost_initializers(reader, selections, options.format)};
+    if (shard.index != 0) lists.clear();
+    publisher.publish(lists, folder.obsolete());
+    for (const OutputFile& list : lists) result.written.push_back(list.path);
+    std::ranges::sort(result.written);
+    return result;
 }
 
 }  // namespace shv::tool

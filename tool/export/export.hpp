@@ -10,9 +10,8 @@ struct ExportOptions {
     ExportFormat format;
     fs::path folder;
     fs::path cache;
-    /// This run does every `shards`-th job. The first shard also writes the index and the manifest.
-    std::size_t shard = 0;
-    std::size_t shards = 1;
+    std::uintmax_t cache_bytes = 0;
+    Shard shard;
     std::function<void(std::size_t planned, std::size_t done)> progress;
 };
 
@@ -21,10 +20,11 @@ struct ExportResult {
     std::size_t files = 0;
     std::size_t compiles = 0;
     Diagnostics warnings;
+    std::vector<fs::path> written;  ///< with those that were up to date; sorted
 };
 
 /// Throws Fatal.
 ExportResult export_variants(const pack::Reader& reader, std::span<const Selection> selections,
-                             const ExportOptions& options, Workers& workers);
+                             const ExportOptions& options, const Snapshot& inputs, Workers& workers);
 
 }  // namespace shv::tool

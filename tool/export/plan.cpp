@@ -15,6 +15,10 @@ struct Digest {
     Hash content;
 };
 
+Hash hash_stage(std::string_view text, pack::Stage stage, const ExportFormat& format) {
+    return mix(hash_text(text), stage, hash_text(format.name));
+}
+
 std::vector<Digest> digest(const pack::Reader& reader, const Selection& selection, const ExportFormat& format,
                            Workers& workers) {
     constexpr std::size_t batch = 32;
@@ -25,8 +29,7 @@ std::vector<Digest> digest(const pack::Reader& reader, const Selection& selectio
             const StageOfVariant source{&selection.edition, static_cast<std::uint32_t>(i % stages),
                                         selection.masks[i / stages]};
             const std::string text = source_text(reader, source, format);
-            const Hash hash =
-                mix(hash_text(text), reader[selection.edition.stages][source.stage].stage, hash_text(format.name));
+            const Hash hash = hash_stage(text, reader[selection.edition.stages][source.stage].stage, format);
             const bool is_wired = format.kind != ExportFormat::Kind::glsl;
             digests[i] = {hash, is_wired
                                     ? mix(hash, wire(reader, selection.edition, source.stage, source.mask, text).hash())
@@ -34,14 +37,6 @@ std::vector<Digest> digest(const pack::Reader& reader, const Selection& selectio
         }
     });
     return digests;
-}
-
-bool is_planned_name(fs::path file) {
-    if (file.extension() == ".json") file = file.stem();
-    if (file.extension() == ".spv") file = file.stem();
-    const std::string hash = file.stem().extension().string();
-    return std::ranges::count(endings, file.extension().string()) != 0 && hash.size() == 17 &&
-           hash.find_first_not_of("0123456789abcdef", 1) == std::string::npos;
 }
 
 }  // namespace
@@ -54,9 +49,14 @@ std::string source_text(const pack::Reader& reader, const StageOfVariant& source
 ExportPlan plan_export(const pack::Reader& reader, std::span<const Selection> selections, const ExportFormat& format,
                        Workers& workers) {
     ExportPlan plan;
+    plan.project = project_name(reader);
     std::map<Hash, std::vector<PlannedFile>> by_text;
     std::unordered_set<std::string> planned;
-    Json index{{"generator", "shadervariants"}, {"format", 1}, {"to", format.name}, {"programs", Json::array()}};
+    Json index{{"generator", "shadervariants"},
+               {"format", 1},
+               {"project", plan.project},
+               {"to", format.name},
+               {"programs", Json::array()}};
     for (const Selection& selection : selections) {
         const pack::Edition& edition = selection.edition;
         const std::string stem = Identifiers().add(reader[edition.name]);
@@ -82,22 +82,22 @@ ExportPlan plan_export(const pack::Reader& reader, std::span<const Selection> se
         index["programs"].push_back(std::move(entry));
     }
     for (auto& [text, files] : by_text) plan.jobs.push_back(std::move(files));
-    plan.index = {"index.json", to_text(index), json_mark};
+    plan.index = to_text(index);
     return plan;
 }
 
-void remove_stale(const fs::path& folder, const ExportPlan& plan) {
-    std::unordered_set<std::string_view> current;
-    for (const auto& job : plan.jobs) {
-        for (const PlannedFile& file : job) current.insert(file.name);
-    }
-    std::error_code ignored;
-    for (const fs::directory_entry& entry : fs::directory_iterator(folder, ignored)) {
-        const std::string name = entry.path().filename().string();
-        const std::string_view shader =
-            std::string_view(name).substr(0, name.ends_with(".json") ? name.size() - 5 : name.size());
-        if (!current.contains(shader) && is_planned_name(name)) fs::remove(entry, ignored);
-    }
+bool is_stage_file_name(std::string_view name) {
+    const std::vector<std::string_view> parts = split(name, '.');
+    return (parts.size() == 3 || (parts.size() == 4 && parts[3] == "spv")) && is_identifier(parts[0]) &&
+           is_hexadecimal_hash(parts[1]) && std::ranges::count(endings, concat('.', parts[2])) != 0;
+}
+
+bool is_glsl_file(const fs::path& file) {
+    if (!is_stage_file_name(file.filename().string())) return false;
+    const auto stage =
+        static_cast<pack::Stage>(std::ranges::find(endings, file.extension().string()) - endings.begin());
+    const std::optional<std::string> text = try_read_file(file);
+    return text && file.stem().extension() == '.' + hexadecimal(hash_stage(*text, stage, {}));
 }
 
 }  // namespace shv::tool

@@ -22,11 +22,18 @@ struct PlannedFile {
     StageOfVariant source;
 };
 
+/// A run does every `count`-th job. The first shard also writes the index and the manifest.
+struct Shard {
+    std::size_t index = 0;
+    std::size_t count = 1;
+};
+
 struct ExportPlan {
+    std::string project;
     /// The files that share a text, and so one compile. The order is the same on every machine.
     std::vector<std::vector<PlannedFile>> jobs;
     std::size_t variants = 0;
-    OutputFile index;
+    std::string index;  ///< the text of index.json
 };
 
 /// The result points into `selections`.
@@ -36,7 +43,13 @@ ExportPlan plan_export(const pack::Reader& reader, std::span<const Selection> se
 /// The text that a format starts from.
 std::string source_text(const pack::Reader& reader, const StageOfVariant& source, const ExportFormat& format);
 
-/// Removes the files that are named like a plan's and are not in this one.
-void remove_stale(const fs::path& folder, const ExportPlan& plan);
+/// Whether it has the form of a planned file's name.
+bool is_stage_file_name(std::string_view name);
+
+/// Whether it is a file of the format `glsl`, whose name has the hash of its very text.
+bool is_glsl_file(const fs::path& file);
+
+/// Where `build --glsl` writes.
+inline std::string glsl_folder_name(std::string_view project) { return concat(project, "_glsl"); }
 
 }  // namespace shv::tool

@@ -72,8 +72,8 @@ std::string known_targets(const pack::Reader& reader) {
 }
 
 std::vector<Selection> select_variants(const pack::Reader& reader, std::span<const pack::Edition> editions,
-                                       const std::optional<fs::path>& mask_file, std::size_t most) {
-    const auto listed = reader.parse_variant_list(mask_file ? read_text(*mask_file) : "");
+                                       const std::optional<fs::path>& mask_file, Snapshot& inputs, std::size_t most) {
+    const auto listed = reader.parse_variant_list(mask_file ? inputs.text(*mask_file) : "");
     const auto refuse = [&](std::uint32_t line, const std::string& error) {
         if (!error.empty()) throw Fatal({mask_file->string(), line, 1, 1, {}}, error);
     };

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "shv/pack_reader.hpp"
-#include "support/files.hpp"
+#include "support/snapshot.hpp"
 
 namespace shv::tool {
 
@@ -26,6 +26,6 @@ std::string known_targets(const pack::Reader& reader);
 /// The variants on the lines of `mask_file`, or without one all. Throws Fatal at a bad line, and if a program has more
 /// than `most`.
 std::vector<Selection> select_variants(const pack::Reader& reader, std::span<const pack::Edition> editions,
-                                       const std::optional<fs::path>& mask_file, std::size_t most);
+                                       const std::optional<fs::path>& mask_file, Snapshot& inputs, std::size_t most);
 
 }  // namespace shv::tool

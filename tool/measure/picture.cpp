@@ -11,13 +11,29 @@
 #include <stb_image_write.h>
 
 #include "diagnostics/diagnostic.hpp"
-#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace shv::tool {
+namespace {
 
-Picture Picture::load(const std::string& file) {
-    const std::string bytes = read_file(file, std::size_t{1} << 28);
+std::string big_endian(std::size_t number) {
+    std::string bytes;
+    for (const int shift : {24, 16, 8, 0}) bytes += static_cast<char>(number >> shift);
+    return bytes;
+}
+
+/// A PNG chunk is the length of its data, its type, the data, and a checksum of those two.
+std::string text_chunk(std::string_view keyword, std::string_view text) {
+    std::string body = concat("tEXt", keyword, '\0', text);
+    const unsigned checksum =
+        stbiw__crc32(reinterpret_cast<unsigned char*>(body.data()), static_cast<int>(body.size()));
+    return concat(big_endian(body.size() - 4), body, big_endian(checksum));
+}
+
+}  // namespace
+
+Picture Picture::load(const std::string& file, Snapshot& inputs) {
+    const std::string& bytes = inputs.bytes(file, std::size_t{1} << 28);
     Picture picture;
     stbi_set_flip_vertically_on_load(1);
     const std::unique_ptr<std::uint8_t, void (*)(void*)> pixels(
@@ -29,10 +45,17 @@ Picture Picture::load(const std::string& file) {
     return picture;
 }
 
-void Picture::save(const std::string& file) const {
+OutputFile Picture::file(fs::path path, std::string_view project) const {
+    std::string png;
+    const auto keep = [](void* text, void* data, int size) {
+        static_cast<std::string*>(text)->append(static_cast<const char*>(data), static_cast<std::size_t>(size));
+    };
     stbi_flip_vertically_on_write(1);
-    if (stbi_write_png(file.c_str(), width, height, 4, pixels.data(), 0) == 0)
-        throw Fatal(whole_file(file), "cannot write here");
+    if (stbi_write_png_to_func(keep, &png, width, height, 4, pixels.data(), 0) == 0) throw std::bad_alloc();
+    constexpr std::size_t after_header = 33;
+    const std::string mark = text_chunk("Software", concat("shadervariants, for project ", project));
+    png.insert(after_header, mark);
+    return {std::move(path), std::move(png), [mark](std::string_view old) { return old.find(mark) == after_header; }};
 }
 
 Picture Picture::pattern(int size) {

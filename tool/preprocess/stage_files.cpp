@@ -74,7 +74,8 @@ std::vector<StageFile> open_stages(const ProgramEntry& program, Inputs& files) {
 std::optional<Origins::Inclusion> find_include(const fs::path& written, bool quoted, const Location& includer,
                                                std::span<const Location> include_dirs, Inputs& files) {
     const auto look_in = [&](const fs::path& folder, const fs::path& portable) -> std::optional<Origins::Inclusion> {
-        fs::path path = folder / written;
+        // The dot keeps an absolute path from passing for one that moves with the project's folder.
+        fs::path path = written.is_absolute() ? written.root_path() / "." / written.relative_path() : folder / written;
         const SourceFile* file = files.open(path);
         if (file == nullptr) return {};
         return {{file, {std::move(path), written.is_absolute() ? written.filename() : portable / written}}};

@@ -27,7 +27,6 @@ public:
         check_keys(root, with_settings({"name", "programs"}), "in the project");
         Project project;
         project.file = path();
-        project.hash = hash_text(text);
         static_cast<Settings&>(project) = settings(root, false);
         project.check();
         for (const auto& [key, value] : table_at(root, "programs")) project.programs.push_back(program(key, value));
@@ -194,13 +193,9 @@ void Project::define(std::string_view option) {
     const Define& added = command_line.defines.emplace_back(
         Define{std::string(option.substr(0, equals)), std::string(text), whole_file(concat("-D ", option))});
     check_macro_name(added.macro(), added.place);
-    hash = mix(hash, 'D', hash_text(option));
 }
 
-void Project::include(const std::string& folder) {
-    include_dirs.push_back({folder, {}});
-    hash = mix(hash, 'I', hash_text(folder));
-}
+void Project::include(const std::string& folder) { include_dirs.push_back({folder, {}}); }
 
 Settings Project::settings_of(const ProgramEntry& program) const {
     Settings all = static_cast<const Settings&>(*this);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "project/settings.hpp"
-#include "support/hash.hpp"
 
 namespace shv::tool {
 
@@ -24,8 +23,6 @@ struct Project : Settings {
     std::string name;
     std::vector<ProgramEntry> programs;  ///< by name
     Heading command_line;
-    /// Changes whenever anything here does.
-    Hash hash = 0;
 
     /// Applies `-D NAME[=VALUE]`, which replaces a define of that name. Throws Fatal.
     void define(std::string_view option);

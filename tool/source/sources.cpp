@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "support/snapshot.hpp"
+
 namespace shv::tool {
 
 SourceFile::SourceFile(std::string text, Names& names)
@@ -38,19 +40,15 @@ Place SourceFile::place(std::string path, std::uint32_t offset, std::size_t widt
     return {std::move(path), line, before + 1, static_cast<unsigned>(width), std::string(around), skipped};
 }
 
-const SourceFile* Sources::open(const fs::path& path) {
-    const std::lock_guard lock(mutex_);
-    if (const auto known = by_spelling_.find(path.string()); known != by_spelling_.end()) return known->second;
+Sources::Sources() : files_(std::make_shared<Snapshot>()) {}
 
-    const SourceFile* file = nullptr;
-    std::error_code missing;
-    const fs::file_status link_status = fs::symlink_status(path, missing);
-    if (fs::is_regular_file(fs::is_symlink(link_status) ? fs::status(path, missing) : link_status)) {
-        std::unique_ptr<SourceFile>& loaded = by_real_path_[real_path(path, link_status).string()];
-        if (!loaded) loaded = std::make_unique<SourceFile>(read_text(path), names_);
-        file = loaded.get();
-    }
-    return by_spelling_[path.string()] = file;
+const SourceFile* Sources::open(const fs::path& path) {
+    const std::string* bytes = files_->find(path);
+    if (bytes == nullptr) return nullptr;
+    const std::lock_guard lock(mutex_);
+    std::unique_ptr<SourceFile>& file = by_file_[bytes];
+    if (!file) file = std::make_unique<SourceFile>(std::string(as_text(*bytes, path)), names_);
+    return file.get();
 }
 
 const SourceFile* Sources::adopt(std::string_view text) {
@@ -59,23 +57,6 @@ const SourceFile* Sources::adopt(std::string_view text) {
     auto file = std::make_unique<SourceFile>(std::string(text), names_);
     const std::string_view kept = file->text();
     return by_text_.emplace(kept, std::move(file)).first->second.get();
-}
-
-// Resolving each folder once saves a system call for every part of every path.
-fs::path Sources::real_path(const fs::path& path, fs::file_status link_status) {
-    if (fs::is_symlink(link_status)) return fs::canonical(path);
-    const fs::path folder = path.has_parent_path() ? path.parent_path() : ".";
-    fs::path& real = real_folders_[folder.string()];
-    if (real.empty()) real = fs::canonical(folder);
-    return real / path.filename();
-}
-
-std::vector<fs::path> Sources::files() {
-    const std::lock_guard lock(mutex_);
-    std::vector<fs::path> paths;
-    paths.reserve(by_real_path_.size());
-    for (const auto& entry : by_real_path_) paths.emplace_back(entry.first);
-    return paths;
 }
 
 }  // namespace shv::tool

@@ -34,28 +34,28 @@ private:
     std::vector<std::uint32_t> line_starts_;
 };
 
-/// Reads and lexes each shader file once for all programs of a build. Safe to share between threads.
+class Snapshot;
+
+/// Lexes each shader file once for all programs of a build. Safe to share between threads.
 class Sources {
 public:
+    /// Reads from disk.
+    Sources();
+    explicit Sources(std::shared_ptr<Snapshot> files) : files_(std::move(files)) {}
+
     /// Null if there is no such file. Every path to one file gives the same pointer. Throws Fatal if it is unreadable.
     const SourceFile* open(const fs::path& path);
 
     /// Text that is in no file. The same text gives the same pointer.
     const SourceFile* adopt(std::string_view text);
 
-    /// The files read so far, sorted.
-    [[nodiscard]] std::vector<fs::path> files();
-
     Names& names() { return names_; }
 
 private:
-    fs::path real_path(const fs::path& path, fs::file_status link_status);
-
+    std::shared_ptr<Snapshot> files_;
     Names names_;
     std::mutex mutex_;
-    std::unordered_map<std::string, const SourceFile*> by_spelling_;
-    std::unordered_map<std::string, fs::path> real_folders_;
-    std::map<std::string, std::unique_ptr<SourceFile>> by_real_path_;
+    std::unordered_map<const std::string*, std::unique_ptr<SourceFile>> by_file_;
     std::unordered_map<std::string_view, std::unique_ptr<SourceFile>> by_text_;
 };
 
@@ -64,7 +64,10 @@ struct Inputs {
     Sources& sources;
     std::map<std::string, const SourceFile*> tried{};
 
-    const SourceFile* open(const fs::path& path) { return tried[path.string()] = sources.open(path); }
+    const SourceFile* open(const fs::path& path) {
+        const SourceFile*& found = tried[path.string()];  // first, so that an unreadable file is remembered too
+        return found = sources.open(path);
+    }
 };
 
 }  // namespace shv::tool
