@@ -1,3 +1,48 @@
+# A build step of <owner> that runs the tool. The tool leaves unchanged outputs alone, so that nothing recompiles; the
+# stamp shows that it has run, and the depfile says when it must run again.
+function(_shadervariants_add_step owner stamp tool)
+    cmake_parse_arguments(PARSE_ARGV 3 arg "" "COMMENT;WORKING_DIRECTORY" "ARGUMENTS;BYPRODUCTS;DEPENDS")
+    if(CMAKE_GENERATOR MATCHES "Makefiles")
+        # CMake only ever adds to what it has read from depfiles, so a file that is gone would rerun the step for ever.
+        set(forget COMMAND "${CMAKE_COMMAND}" -E rm -f
+                   "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${owner}.dir/compiler_depend.internal")
+    endif()
+    set(path "${CMAKE_CURRENT_BINARY_DIR}/${stamp}")
+    cmake_policy(PUSH)
+    cmake_policy(SET CMP0116 NEW)
+    add_custom_command(
+        OUTPUT "${path}.stamp"
+        BYPRODUCTS ${arg_BYPRODUCTS}
+        COMMAND "${tool}" ${arg_ARGUMENTS} --quiet --depfile "${path}.d" --depfile-target "${stamp}.stamp"
+        ${forget}
+        COMMAND "${CMAKE_COMMAND}" -E touch "${path}.stamp"
+        DEPENDS "${tool}" ${arg_DEPENDS}
+        DEPFILE "${path}.d"
+        WORKING_DIRECTORY "${arg_WORKING_DIRECTORY}"
+        COMMENT "${arg_COMMENT}"
+        VERBATIM)
+    cmake_policy(POP)
+endfunction()
+
+# After the project's name has changed, the game must not go on compiling against the old header.
+function(_shadervariants_remove_other_names folder name pack_file)
+    file(GLOB stamps "${folder}/*.stamp")
+    foreach(stamp IN LISTS stamps)
+        cmake_path(GET stamp STEM old)
+        if(old STREQUAL name)
+            continue()
+        endif()
+        execute_process(COMMAND "${CMAKE_COMMAND}" -E compare_files "${folder}/${old}.shvpack" "${pack_file}"
+                        RESULT_VARIABLE differs OUTPUT_QUIET ERROR_QUIET)
+        if(NOT differs)
+            file(REMOVE "${pack_file}")
+        endif()
+        foreach(ending shvpack json hpp h shvpack.cpp stamp)
+            file(REMOVE "${folder}/${old}.${ending}")
+        endforeach()
+    endforeach()
+endfunction()
+
 # shadervariants_add_library(<target> PROJECT <file> [PACK_FILE <path>] [OPTIONS <build options>...])
 #
 # Makes a static library that has the project's generated headers and the runtime. The pack is embedded in it, or with
@@ -29,8 +74,9 @@ function(shadervariants_add_library target)
     if(NOT lines MATCHES "=[ \t]*[\"']([A-Za-z0-9_-]+)[\"']")
         message(FATAL_ERROR "${arg_PROJECT} needs a line like: name = \"game\"")
     endif()
+    set(name "${CMAKE_MATCH_1}")
     set(folder "${CMAKE_CURRENT_BINARY_DIR}/${target}.shaders")
-    set(stem "${folder}/${CMAKE_MATCH_1}")
+    set(stem "${folder}/${name}")
     if(MSVC)
         list(PREPEND arg_OPTIONS --errfmt msvc)
     endif()
@@ -38,26 +84,16 @@ function(shadervariants_add_library target)
     set(outputs "${stem}.shvpack" "${stem}.json" "${stem}.hpp" "${stem}.h" "${stem}.shvpack.cpp")
     if(arg_PACK_FILE)
         cmake_path(ABSOLUTE_PATH arg_PACK_FILE BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
-        set(copy COMMAND "${CMAKE_COMMAND}" -E copy_if_different "${stem}.shvpack" "${arg_PACK_FILE}")
+        list(APPEND arg_OPTIONS --copy-pack "${arg_PACK_FILE}")
         list(APPEND outputs "${arg_PACK_FILE}")
     endif()
+    _shadervariants_remove_other_names("${folder}" "${name}" "${arg_PACK_FILE}")
 
-    # The tool leaves unchanged outputs alone, so that nothing recompiles; the stamp shows that it has run.
-    cmake_policy(PUSH)
-    cmake_policy(SET CMP0116 NEW)
-    add_custom_command(
-        OUTPUT "${stem}.stamp"
+    _shadervariants_add_step(${target}_build "${target}.shaders/${name}" "${tool}"
+        ARGUMENTS build "${arg_PROJECT}" -o "${folder}" ${arg_OPTIONS}
         BYPRODUCTS ${outputs}
-        COMMAND "${tool}" build "${arg_PROJECT}" -o "${folder}" --quiet
-                --depfile "${stem}.d" --depfile-target "${stem}.stamp" ${arg_OPTIONS}
-        ${copy}
-        COMMAND "${CMAKE_COMMAND}" -E touch "${stem}.stamp"
-        DEPENDS "${tool}" "${arg_PROJECT}"
-        DEPFILE "${stem}.d"
         WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}"
-        COMMENT "Building shader variants for ${target}"
-        VERBATIM)
-    cmake_policy(POP)
+        COMMENT "Building shader variants for ${target}")
     add_custom_target(${target}_build DEPENDS "${stem}.stamp")
     set_target_properties(${target}_build PROPERTIES SHADERVARIANTS_TOOL "${tool}" SHADERVARIANTS_STEM "${stem}")
 
@@ -89,23 +125,32 @@ function(shadervariants_add_export target)
     get_target_property(tool ${arg_LIBRARY}_build SHADERVARIANTS_TOOL)
     get_target_property(stem ${arg_LIBRARY}_build SHADERVARIANTS_STEM)
     cmake_path(ABSOLUTE_PATH arg_OUTPUT BASE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}" NORMALIZE)
+    string(REGEX REPLACE "/$" "" place "${arg_OUTPUT}")
+    get_property(other GLOBAL PROPERTY "SHADERVARIANTS_EXPORT_TO ${place}")
+    if(other)
+        message(FATAL_ERROR "${other} and ${target} both export to ${arg_OUTPUT}; give each a folder of its own")
+    endif()
+    set_property(GLOBAL PROPERTY "SHADERVARIANTS_EXPORT_TO ${place}" ${target})
+
+    set(depends "${stem}.shvpack")
     if(arg_MASKS)
         cmake_path(ABSOLUTE_PATH arg_MASKS NORMALIZE)
         list(APPEND arg_OPTIONS --masks "${arg_MASKS}")
+        # This is for a list that another step writes. CMake cannot spell a colon for Make, and the depfile has it too.
+        if(NOT arg_MASKS MATCHES "..:")
+            list(APPEND depends "${arg_MASKS}")
+        endif()
     endif()
 
     set(stamps)
     foreach(shard RANGE 1 ${arg_SHARDS})
-        set(stamp "${CMAKE_CURRENT_BINARY_DIR}/${target}.${shard}.stamp")
-        list(APPEND stamps "${stamp}")
-        add_custom_command(
-            OUTPUT "${stamp}"
-            COMMAND "${tool}" export "${stem}.shvpack" --to "${arg_TO}" -o "${arg_OUTPUT}" --quiet
-                    --shard ${shard}/${arg_SHARDS} ${arg_OPTIONS}
-            COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
-            DEPENDS "${tool}" "${stem}.shvpack" ${arg_MASKS}
-            COMMENT "Exporting shard ${shard} of ${arg_SHARDS} for ${target}"
-            VERBATIM)
+        list(APPEND stamps "${CMAKE_CURRENT_BINARY_DIR}/${target}.${shard}.stamp")
+        _shadervariants_add_step(${target} "${target}.${shard}" "${tool}"
+            ARGUMENTS export "${stem}.shvpack" --to "${arg_TO}" -o "${arg_OUTPUT}" --shard ${shard}/${arg_SHARDS}
+                      ${arg_OPTIONS}
+            DEPENDS ${depends}
+            WORKING_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}"
+            COMMENT "Exporting shard ${shard} of ${arg_SHARDS} for ${target}")
     endforeach()
     add_custom_target(${target} ALL DEPENDS ${stamps})
     add_dependencies(${target} ${arg_LIBRARY}_build)

@@ -1,5 +1,6 @@
 """Each way to adopt shadervariants, tried by the small game in tests/cmake/game."""
 
+import re
 import shutil
 import subprocess
 import tarfile
@@ -106,6 +107,40 @@ class Adoption(FolderTest):
         self.build()
         executable = self.program("game.exe").read_bytes()
         self.assertEqual((executable[:2], b"1.25" in executable), (b"MZ", True))
+
+
+class Outputs(FolderTest):
+    def setUp(self):
+        super().setUp()
+        self.run_command("cmake", "--install", BUILD, "--prefix", "prefix")
+        shutil.copytree(SOURCE / "tests/cmake/game/shaders", self.folder / "game/a:b=c")
+
+    def configure(self, lines="", status=0):
+        head = "cmake_minimum_required(VERSION 3.22)\nproject(game CXX)\nfind_package(shadervariants REQUIRED)\n"
+        library = "shadervariants_add_library(s PROJECT a:b=c/shadervariants.toml PACK_FILE my.pack)\n"
+        self.write({"game/CMakeLists.txt": head + library + lines})
+        options = ("-G", "Unix Makefiles", f"-DCMAKE_PREFIX_PATH={self.folder}/prefix")
+        return self.run_command("cmake", "-S", "game", "-B", "out", *options, status=status)
+
+    def test_replace_neither_a_file_of_the_user_nor_each_other(self):
+        self.configure()
+        self.write({"out/my.pack": "mine"})
+        refused = self.run_command("cmake", "--build", "out", "--target", "s_build", status=2)
+        self.assertIn("not made by shadervariants", refused.stderr)
+        self.assertEqual((self.folder / "out/my.pack").read_text(), "mine")
+        exports = "".join(f"shadervariants_add_export(e{n} LIBRARY s TO {n} OUTPUT one)\n" for n in (330, 410))
+        self.assertIn("e330 and e410 both export", self.configure(exports, status=1).stderr)
+
+    def test_of_an_old_project_name_are_removed(self):
+        self.write({"game/a:b=c/masks": "0"})
+        self.configure("shadervariants_add_export(e LIBRARY s TO glsl OUTPUT one MASKS a:b=c/masks)")
+        self.run_command("cmake", "--build", "out")
+        project = self.folder / "game/a:b=c/shadervariants.toml"
+        time.sleep(0.02)
+        project.write_text(re.sub('name = ".*"', 'name = "new"', project.read_text()))
+        self.run_command("cmake", "--build", "out", "--target", "s_build")
+        self.assertEqual([header.name for header in self.folder.glob("out/s.shaders/*.h")], ["new.h"])
+        self.assertEqual(self.contents("out")["my.pack"], self.contents("out")["s.shaders/new.shvpack"])
 
 
 class Loaders(FolderTest):
