@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <fstream>
 
+#include "build/workspace.hpp"
 #include "diagnostics/format.hpp"
 
 namespace shv::testing {
@@ -40,27 +41,17 @@ tool::Diagnostics Built::errors() const {
 
 std::string Built::report() const { return format_diagnostics(diagnostics, tool::ErrorFormat::gcc); }
 
+Built build(tool::Workspace& workspace, const tool::BuildOptions& options) try {
+    const tool::Build& result = workspace.build({}, options);
+    return {result.diagnostics(), result.compiles(), has_errors(result.diagnostics()) ? "" : result.pack().bytes()};
+} catch (const tool::Fatal& fatal) {
+    return {{fatal.diagnostic}, 0, {}};
+}
+
 Built build(const Files& files, const tool::BuildOptions& options, unsigned threads) {
-    const TemporaryFolder folder;
-    for (const auto& [name, text] : files) folder.write(name, text);
-    Built built;
-    try {
-        const tool::Project project = tool::load_project(folder.path() / "shadervariants.toml");
-        tool::Workers workers(threads);
-        const tool::Build result(project, options, workers);
-        built = {result.diagnostics(), result.compiles(), {}};
-        if (!has_errors(built.diagnostics)) built.pack = result.pack().bytes();
-    } catch (const tool::Fatal& fatal) {
-        built.diagnostics.push_back(fatal.diagnostic);
-    }
-    const auto shorten = [&](tool::Place& place) {
-        place.file = fs::path(place.file).lexically_relative(folder.path()).string();
-    };
-    for (tool::Diagnostic& diagnostic : built.diagnostics) {
-        shorten(diagnostic.place);
-        for (tool::Note& note : diagnostic.notes) shorten(note.place);
-    }
-    return built;
+    tool::Workspace workspace(threads, tool::Files::in_memory());
+    for (const auto& [name, text] : files) workspace.files().put(name, text);
+    return build(workspace, options);
 }
 
 Files project_of(Files files, const std::vector<std::string>& effects, const std::string& top) {

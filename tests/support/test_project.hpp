@@ -6,6 +6,10 @@
 #include "build/build.hpp"
 #include "shv/pack_reader.hpp"
 
+namespace shv::tool {
+class Workspace;
+}
+
 namespace shv::testing {
 
 /// A fresh folder that is removed with everything in it.
@@ -38,6 +42,9 @@ struct Built {
 
 /// Builds `files`, one of which is shadervariants.toml, in memory. Paths in the diagnostics are relative to it.
 Built build(const Files& files, const tool::BuildOptions& options = {}, unsigned threads = 1);
+
+/// Builds shadervariants.toml among the files of the workspace.
+Built build(tool::Workspace& workspace, const tool::BuildOptions& options = {});
 
 /// A project whose one program, `main`, has the stages that the file names end in, and whose effects are on/off and
 /// have the bits 0, 1, 2 and so on. `top` goes before the first table.
