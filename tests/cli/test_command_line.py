@@ -155,6 +155,16 @@ class Outputs(CommandTest):
         )
         self.assertEqual(self.contents("out"), before)
 
+    def test_are_not_built_past_a_folder_that_cannot_be_entered(self):
+        self.write({"p.frag": "#include <x.glsl>\nvoid main() {}", "first/x.glsl": "", "second/x.glsl": ""})
+        shutil.copy(TOOL, self.folder / "tool")
+        self.folder.chmod(0o777)
+        (self.folder / "first").chmod(0)
+        self.addCleanup((self.folder / "first").chmod, 0o755)
+        not_root = {"user": 65534} if os.geteuid() == 0 else {}
+        done = self.run_command("./tool", "build", "-Ifirst", "-Isecond", status=1, **not_root)
+        self.assertIn("first/x.glsl: error: cannot read this file: Permission denied", done.stderr)
+
     def test_from_two_builds_do_not_link_together(self):
         """A kill between two renames leaves such a mix."""
         self.tool("build", "-o", "old")

@@ -3,6 +3,7 @@
 import html
 import json
 import re
+import shutil
 import subprocess
 import time
 import tomllib
@@ -130,6 +131,32 @@ class Rebuild(FolderTest):
         self.assertEqual(self.compiles(), 1)
         self.write({"lib.glsl": "// this hides the other\n"})
         self.assertEqual((self.compiles(), self.compiles("-DX=1"), self.compiles("-DX=1")), (9, 9, 0))
+
+    def test_builds_only_the_programs_whose_settings_changed(self):
+        self.compiles()
+        project = (self.folder / "shadervariants.toml").read_text()
+        self.write({"shadervariants.toml": f"# a comment\n{project}defines.X = 1\n"})
+        self.assertEqual(self.compiles(), 1)
+
+    def test_follows_the_project_to_another_folder(self):
+        self.compiles()
+        before = self.contents("out")
+        shutil.copytree(self.folder, self.folder / "copy")
+        self.assertEqual((self.compiles("./copy"), self.compiles(self.folder / "copy")), (0, 0))
+        self.assertEqual(self.contents("out"), before)
+
+    def test_leaves_behind_what_is_not_named_from_the_project(self):
+        self.write({"0.frag": f"#include <x.glsl>\n{MAIN}", "inc/x.glsl": "int one;"})
+        self.write({"1.frag": f'#include "{self.folder}/y.glsl"\n{MAIN}', "y.glsl": "int one;"})
+        shutil.copytree(self.folder, self.folder / "copy")
+        self.compiles("-Iinc")
+        self.write({"inc/x.glsl": "int two;"})
+        self.compiles("copy", "-Iinc")
+        # Without -I, which ties every program to the project's folder.
+        self.write({"0.frag": MAIN, "copy/0.frag": MAIN})
+        self.compiles(self.folder)
+        self.write({"y.glsl": "int three;"})
+        self.compiles(self.folder / "copy")
 
     def test_trusts_nothing_that_is_damaged(self):
         self.compiles()
