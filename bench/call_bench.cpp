@@ -48,7 +48,7 @@ void run(shv::Bytes pack, const char* name) {
     const shv_bytes c_pack{pack.data(), pack.size()};
     const auto load = shv::headless::load_gl_function;
     auto library = shv::Library::create(pack, load, {.on_error = [](std::string_view) {}});
-    const shv_options quiet{nullptr, [](const char*, void*) {}, nullptr, 0, nullptr, 0};
+    const shv_options quiet{nullptr, [](const char*, void*) {}, nullptr, 0, nullptr, 0, nullptr, 0};
     shv_library* c_library = shv_create(c_pack, load, &quiet);
     const shv::Program program = library->program(name);
     const shv_program c_program = shv_program_named(c_library, name);

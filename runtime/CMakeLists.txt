@@ -1,6 +1,7 @@
 add_library(shadervariants_runtime STATIC
-    src/binary_cache.cpp src/block_queries.cpp src/c_api.cpp src/defines.cpp src/driver_log.cpp src/editions.cpp
-    src/gl.cpp src/library.cpp src/linker.cpp src/reload.cpp src/state.cpp src/values.cpp src/variant.cpp src/warm_up.cpp
+    src/binary_cache.cpp src/blank_draw.cpp src/block_queries.cpp src/c_api.cpp src/defines.cpp src/driver_log.cpp
+    src/editions.cpp src/gl.cpp src/library.cpp src/linker.cpp src/reload.cpp src/slots.cpp src/state.cpp
+    src/uploads.cpp src/variant.cpp src/warm_up.cpp
     src/cost/benchmark.cpp src/cost/c_api.cpp src/cost/plan.cpp src/cost/statistics.cpp src/cost/table.cpp
     src/cost/timers.cpp)
 add_library(shadervariants::runtime ALIAS shadervariants_runtime)

@@ -9,28 +9,23 @@ constexpr gl::Enum buffer_variable = 0x92E5;
 constexpr gl::Enum buffer_data_size = 0x9303;
 constexpr gl::Enum resource_offset = 0x92FC;
 
-/// These functions are rarely needed, so they are looked up when they are.
-template <class Result = void, class... Arguments>
-Result call(const LibraryState& library, const char* name, Arguments... arguments) {
-    return reinterpret_cast<Result(SHV_GL_CALL*)(Arguments...)>(library.loader(name))(arguments...);
-}
-
 std::optional<int> ask_resource(const LibraryState& library, gl::Name program, gl::Enum kind, const std::string& name,
                                 const gl::Enum property) {
-    const auto index = call<unsigned>(library, "glGetProgramResourceIndex", program, kind, name.c_str());
+    const auto index = library.gl.call<unsigned>("glGetProgramResourceIndex", program, kind, name.c_str());
     if (index == gl::invalid_index) return {};
     int value = 0;
-    call(library, "glGetProgramResourceiv", program, kind, index, 1, &property, 1, static_cast<int*>(nullptr), &value);
+    library.gl.call("glGetProgramResourceiv", program, kind, index, 1, &property, 1, static_cast<int*>(nullptr),
+                    &value);
     return value;
 }
 
 std::optional<int> ask_uniform_offset(const LibraryState& library, gl::Name program, const std::string& name) {
     const char* text = name.c_str();
     unsigned index = gl::invalid_index;
-    call(library, "glGetUniformIndices", program, 1, &text, &index);
+    library.gl.call("glGetUniformIndices", program, 1, &text, &index);
     if (index == gl::invalid_index) return {};
     int offset = 0;
-    call(library, "glGetActiveUniformsiv", program, 1, &index, uniform_offset, &offset);
+    library.gl.call("glGetActiveUniformsiv", program, 1, &index, uniform_offset, &offset);
     return offset;
 }
 
@@ -41,20 +36,20 @@ std::string gl_name_of(const pack::Reader& reader, const pack::Block& block) {
 }
 
 std::optional<int> ask_block_size(const LibraryState& library, gl::Name program, const pack::Block& block) {
-    const std::string name = gl_name_of(library.pack.reader, block);
+    const std::string name = gl_name_of(library.pack->reader, block);
     if ((block.flags & pack::is_storage) != 0)
         return ask_resource(library, program, gl::shader_storage_block, name, buffer_data_size);
     const unsigned index = library.gl.GetUniformBlockIndex(program, name.c_str());
     if (index == gl::invalid_index) return {};
     int size = 0;
-    call(library, "glGetActiveUniformBlockiv", program, index, uniform_block_data_size, &size);
+    library.gl.call("glGetActiveUniformBlockiv", program, index, uniform_block_data_size, &size);
     return size;
 }
 
 std::optional<int> ask_offset(const LibraryState& library, gl::Name program, const pack::Block& block,
                               std::string_view member) {
     if (!ask_block_size(library, program, block)) return {};
-    const std::string_view name = library.pack.reader[block.name];
+    const std::string_view name = library.pack->reader[block.name];
     // GL puts the block's name first only if the block has an instance name.
     for (const std::string& path :
          {std::string(name.substr(0, name.find('['))).append(".").append(member), std::string(member)}) {

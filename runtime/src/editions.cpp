@@ -56,9 +56,13 @@ Editions choose_editions(const pack::Reader& reader, const pack::Program& progra
     for (const pack::Edition edition : all) {
         if (edition.version != best.version) continue;
         if (edition.flags == flags) chosen.main = edition;
+        if (edition.flags == (flags | pack::at_maximum)) chosen.largest = edition;
         if (edition.flags == (flags | pack::is_uber)) chosen.uber = edition;
     }
-    chosen.key_bits = chosen.main.mask() | (*best.dynamic_bits != 0 ? bits_tested(reader, chosen.main.legal) : 0);
+    for (const pack::Edition edition : all) {
+        if ((edition.flags & pack::is_uber) == 0)
+            chosen.key_bits |= edition.mask() | (*edition.dynamic_bits != 0 ? bits_tested(reader, edition.legal) : 0);
+    }
     return chosen;
 }
 

@@ -10,7 +10,10 @@ namespace shv::detail {
 struct Editions {
     pack::Edition main;
     std::optional<pack::Edition> uber;
-    /// The bits that decide the text, and the dynamic ones that a rule looks at.
+    /// With the run-time defines at their maximum, whatever the game has chosen; else empty.
+    pack::Edition largest{};
+    /// The bits that decide the text, and the dynamic ones that a rule looks at. They are those of all targets, since a
+    /// mask that is recorded with one may be read for another.
     Mask key_bits = 0;
 };
 

@@ -9,8 +9,9 @@ std::string_view or_empty(const char* text) { return text != nullptr ? text : ""
 
 }  // namespace
 
-std::string Gl::load(const Loader& loader) {
+std::string Gl::load(Loader with) {
     *this = {};
+    loader = std::move(with);
     const char* missing = nullptr;
     const auto need = [&]<class Function>(Function& function, const char* name) {
         function = reinterpret_cast<Function>(loader(name));
@@ -26,6 +27,7 @@ std::string Gl::load(const Loader& loader) {
     const std::size_t dot = reported.find('.');
     if (dot == 0 || dot == std::string_view::npos || dot + 1 == reported.size()) return "no GL context is current";
     es = reported.starts_with("OpenGL ES");
+    is_web = reported.find("WebGL") != std::string_view::npos;
     version = (reported[dot - 1] - '0') * 100 + (reported[dot + 1] - '0') * 10;
     if (version < 200) return "shaders need OpenGL 2.0 or OpenGL ES 2.0, and the context is " + std::string(reported);
     identity.append(or_empty(GetString(gl::vendor)))
@@ -100,7 +102,10 @@ bool Gl::has_extensions(std::string_view names) const {
     return true;
 }
 
-Uploader Gl::uploader(const Loader& loader, Type type) const {
+Uploader Gl::uploader(Type type) {
+    for (const auto& [known, functions] : uploaders) {
+        if (known == type) return functions;
+    }
     std::string name = "Uniform";
     if (type.columns > 1) name.append("Matrix").push_back(static_cast<char>('0' + type.columns));
     if (type.columns > 1 && type.rows != type.columns) name += 'x';
@@ -109,8 +114,9 @@ Uploader Gl::uploader(const Loader& loader, Type type) const {
             : type.scalar == Scalar::double_ ? "dv"
             : type.scalar == Scalar::uint_   ? "uiv"
                                              : "iv";
-    return {loader(("gl" + name).c_str()), names_programs ? loader(("glProgram" + name).c_str()) : nullptr,
-            type.columns > 1};
+    const Uploader found{loader(("gl" + name).c_str()), names_programs ? loader(("glProgram" + name).c_str()) : nullptr,
+                         type.columns > 1};
+    return uploaders.emplace_back(type, found).second;
 }
 
 }  // namespace shv::detail

@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "shv/types.hpp"
 
@@ -29,6 +30,8 @@ constexpr Enum compile_status = 0x8B81;
 constexpr Enum link_status = 0x8B82;
 constexpr Enum info_log_length = 0x8B84;
 constexpr Enum current_program = 0x8B8D;
+constexpr Enum max_combined_texture_image_units = 0x8B4D;
+constexpr Enum max_image_units = 0x8F38;
 constexpr Enum completion_status = 0x91B1;
 constexpr Enum program_binary_retrievable_hint = 0x8257;
 constexpr Enum program_binary_length = 0x8741;
@@ -46,11 +49,14 @@ struct Uploader {
     void* to_named = nullptr;
     bool is_matrix = false;
 
-    void operator()(int location, int count, const void* data) const {
-        if (is_matrix)
-            return reinterpret_cast<void(SHV_GL_CALL*)(int, int, unsigned char, const void*)>(to_bound)(location, count,
-                                                                                                        0, data);
+    void vector(int location, int count, const void* data) const {
         reinterpret_cast<void(SHV_GL_CALL*)(int, int, const void*)>(to_bound)(location, count, data);
+    }
+    void matrix(int location, int count, const void* data) const {
+        reinterpret_cast<void(SHV_GL_CALL*)(int, int, unsigned char, const void*)>(to_bound)(location, count, 0, data);
+    }
+    void operator()(int location, int count, const void* data) const {
+        is_matrix ? matrix(location, count, data) : vector(location, count, data);
     }
 
     void operator()(gl::Name program, int location, int count, const void* data) const {
@@ -65,25 +71,38 @@ struct Gl {
     using Loader = std::function<void*(const char*)>;
 
     /// Returns why the current context is of no use, or an empty string.
-    std::string load(const Loader& loader);
+    std::string load(Loader with);
 
     [[nodiscard]] bool at_least(int desktop, int embedded) const { return version >= (es ? embedded : desktop); }
     /// All of a list separated by spaces.
     [[nodiscard]] bool has_extensions(std::string_view names) const;
-    [[nodiscard]] Uploader uploader(const Loader& loader, Type type) const;
+    [[nodiscard]] Uploader uploader(Type type);
+    [[nodiscard]] int integer(gl::Enum what) const {
+        int number = 0;
+        GetIntegerv(what, &number);
+        return number;
+    }
+
+    /// For the functions that are rarely needed, which are looked up when they are.
+    template <class Result = void, class... Arguments>
+    Result call(const char* name, Arguments... arguments) const {
+        return reinterpret_cast<Result(SHV_GL_CALL*)(Arguments...)>(loader(name))(arguments...);
+    }
 
     /// Runs `action` with `program` bound, and then binds again whatever was.
     template <class Action>
     void with_bound(gl::Name program, const Action& action) const {
-        int previous = 0;
-        GetIntegerv(gl::current_program, &previous);
-        if (static_cast<gl::Name>(previous) == program) return action();
+        const auto previous = static_cast<gl::Name>(integer(gl::current_program));
+        if (previous == program) return action();
         UseProgram(program);
         action();
-        UseProgram(static_cast<gl::Name>(previous));
+        UseProgram(previous);
     }
 
+    Loader loader;
+    std::vector<std::pair<Type, Uploader>> uploaders;  ///< those that have been looked up
     bool es = false;
+    bool is_web = false;
     bool is_core = false;
     int version = 0;  ///< 310 for 3.1
     std::string identity;

@@ -1,5 +1,6 @@
 #include "linker.hpp"
-#include "values.hpp"
+#include "slots.hpp"
+#include "uploads.hpp"
 
 namespace shv {
 namespace {
@@ -9,12 +10,14 @@ using detail::LinkedProgram;
 using detail::ProgramState;
 using State = LinkedProgram::State;
 
+constexpr const char* no_such_program =
+    "there is no such program in the pack; are the header and the pack from the same build?";
+
 std::string why_no_variant(const ProgramState& program, Mask mask) {
     const LibraryState& library = *program.library;
-    if (&program == &library.no_program)
-        return "there is no such program in the pack; are the header and the pack from the same build?";
+    if (&program == &library.no_program) return no_such_program;
     if (!program.editions) return "program " + program.name + " is no longer in the pack";
-    return library.pack.reader.check_mask(program.editions->main, mask);
+    return library.pack->reader.check_mask(program.editions->main, mask);
 }
 
 [[gnu::noinline]] LinkedProgram& add_variant(ProgramState& program, Mask mask, bool is_uber) {
@@ -24,10 +27,8 @@ std::string why_no_variant(const ProgramState& program, Mask mask) {
     LinkedProgram*& variant =
         error.empty() ? program.by_text[detail::text_key(program.source(is_uber), mask)] : refused;
     if (variant == nullptr) {
-        variant = &library.variants.emplace_back();
-        variant->mask = mask & program.key_bits;
+        variant = &program.add_variant(mask & program.key_bits);
         variant->is_uber = is_uber;
-        variant->bindings.resize(program.slots.size());
         variant->id = error.empty() ? ++library.last_id : 0;
         variant->state = error.empty() ? State::idle : State::failed;
         variant->error = std::move(error);
@@ -41,7 +42,7 @@ enum class Patience : std::uint8_t { wait, if_ready };
     LibraryState& library = *program.library;
     if (variant.state == State::failed) return;
     if (!library.has_context) {
-        variant.error = library.gl.load(library.loader);
+        variant.error = library.gl.load(library.gl.loader);
         library.has_context = variant.error.empty();
         if (!library.has_context) return;
     }
@@ -80,12 +81,15 @@ bool has_uber(const ProgramState& program, const LinkedProgram& variant) {
 [[gnu::always_inline]] inline void bind(ProgramState& program, LinkedProgram& variant, Mask mask) {
     LibraryState& library = *program.library;
     library.gl.UseProgram(variant.name);
-    if (library.options.exclusive_binding) library.bound = &variant;
-    program.current = &variant;
+    library.note_bound(variant);
     if (((mask ^ program.bits_fed) & variant.bits_to_feed) != 0) [[unlikely]] {
         feed_bits(program, mask, variant.bits_to_feed);
     }
-    if (variant.current_at != program.clock) bring_up_to_date(program, variant);
+    const std::uint64_t may_lack = program.current_variant == &variant ? program.touched : detail::all_slots;
+    program.current = variant.ticket;
+    program.current_variant = &variant;
+    program.touched = 0;
+    bring_up_to_date(program, variant, may_lack);
 }
 
 /// Where a program has an uber form, that stands in while the driver compiles the variant. Waiting is the last resort.
@@ -93,7 +97,7 @@ bool has_uber(const ProgramState& program, const LinkedProgram& variant) {
     LibraryState& library = *program.library;
     LinkedProgram& variant = variant_for(program, mask);
     LinkedProgram* drawn = &variant;
-    variant.was_used = true;
+    if (variant.id != 0) program.recorded.insert(mask & program.key_bits);
     const bool may_stand_in = variant.state != State::linked && has_uber(program, variant) &&
                               (library.gl.compiles_in_parallel || patience == Patience::if_ready);
     if (may_stand_in && obtain(program, variant, Patience::if_ready).state == State::compiling) {
@@ -104,21 +108,29 @@ bool has_uber(const ProgramState& program, const LinkedProgram& variant) {
         }
     }
     if (!may_stand_in || patience == Patience::wait) obtain(program, *drawn, patience);
+    if (variant.state == State::linked) program.ready.add(mask & program.key_bits, &variant);
     if (drawn->state == State::linked) bind(program, *drawn, mask);
     return *drawn;
 }
 
-Variant use(LibraryState& library, Program handle, Mask mask, Patience patience) {
-    if (handle.index < library.programs.size() && handle.interface_id == library.interface_id) [[likely]] {
-        ProgramState& program = *library.programs[handle.index];
-        LinkedProgram* variant = program.by_mask.find(mask & program.key_bits);
-        if (variant != nullptr && variant->state == State::linked && variant->was_used) [[likely]] {
-            bind(program, *variant, mask);
-            return Access::variant(&program, variant);
+[[gnu::always_inline]] inline Variant use(LibraryState& library, Program handle, Mask mask, Patience patience) {
+    if (ProgramState* program = library.find_program(handle)) [[likely]] {
+        if (LinkedProgram* variant = program->ready.find(mask & program->key_bits)) [[likely]] {
+            bind(*program, *variant, mask);
+            return Access::variant(program, variant->ticket);
         }
     }
     ProgramState& program = library.program(handle);
-    return Access::variant(&program, &use_slowly(program, mask, patience));
+    return Access::variant(&program, use_slowly(program, mask, patience).ticket);
+}
+
+/// With no variant to carry the error, a handle that the library has not already reported is reported here.
+ProgramState& program_for_values(LibraryState& library, Program handle) {
+    ProgramState& program = library.program(handle);
+    if (&program == &library.no_program && (handle || handle.interface_id != library.interface_id)) [[unlikely]] {
+        library.report_once(no_such_program);
+    }
+    return program;
 }
 
 Result<Mask> read_mask(const pack::Reader& reader, pack::Range<pack::Effect> effects, std::string_view text) {
@@ -135,12 +147,10 @@ Result<Library> Library::open(Bytes pack, std::function<void*(const char*)> load
     if (std::string error = opened.open(pack, options); !error.empty()) return {std::nullopt, std::move(error)};
     auto state = std::make_unique<LibraryState>();
     if (!loader) return {std::nullopt, "the loader is null"};
-    if (std::string error = state->gl.load(loader); !error.empty()) return {std::nullopt, std::move(error)};
+    if (std::string error = state->gl.load(std::move(loader)); !error.empty()) return {std::nullopt, std::move(error)};
     state->has_context = true;
-    state->loader = std::move(loader);
     state->options = std::move(options);
-    state->interface_id = opened.reader.header().interface_id;
-    state->no_program.library = state.get();
+    if (state->options.exclusive_binding) state->as_binder = state.get();
     state->adopt(std::move(opened));
     return Library(std::move(state));
 }
@@ -160,9 +170,7 @@ Library::Library(Library&& other) noexcept = default;
 Library& Library::operator=(Library&& other) noexcept = default;
 Library::~Library() = default;
 
-[[gnu::flatten]] Variant Library::use(Program program, Mask mask) {
-    return shv::use(*state_, program, mask, Patience::wait);
-}
+Variant Library::use(Program program, Mask mask) { return shv::use(*state_, program, mask, Patience::wait); }
 
 Variant Library::try_use(Program program, Mask mask) { return shv::use(*state_, program, mask, Patience::if_ready); }
 
@@ -171,12 +179,12 @@ Variant Library::use_uber(Program program, Mask mask) {
     if (!has_uber(state, variant_for(state, mask))) return use(program, mask);
     LinkedProgram& uber = obtain(state, uber_for(state, mask), Patience::wait);
     if (uber.state == State::linked) bind(state, uber, mask);
-    return {&state, &uber};
+    return {&state, uber.ticket};
 }
 
 Variant Library::find(Program program, Mask mask) {
     ProgramState& state = state_->program(program);
-    return {&state, &obtain(state, variant_for(state, mask), Patience::wait)};
+    return {&state, obtain(state, variant_for(state, mask), Patience::wait).ticket};
 }
 
 Variant Library::prepare(Program program, Mask mask) { return detail::prepare(*state_, program, mask); }
@@ -186,39 +194,35 @@ Variant detail::prepare(LibraryState& library, Program program, Mask mask) {
     LinkedProgram& variant = obtain(state, variant_for(state, mask), Patience::if_ready);
     if (has_uber(state, variant) && library.gl.compiles_in_parallel)
         obtain(state, uber_for(state, mask), Patience::if_ready);
-    return Access::variant(&state, &variant);
+    return Access::variant(&state, variant.ticket);
 }
 
-Values Library::values(Program program) { return {&state_->program(program), nullptr}; }
+Values Library::hold(Program program) { return {&program_for_values(*state_, program), detail::held}; }
 
-Values Library::hold_values(Program program) {
-    ProgramState& state = state_->program(program);
-    state.current = nullptr;
-    return {&state, nullptr};
-}
+Values Library::values(Program program) { return {&program_for_values(*state_, program), detail::last_used}; }
 
 Program Library::program(std::string_view name) {
-    const Program found{state_->program_names.find(name), state_->interface_id};
-    if (found) return found;
+    const std::uint32_t index = state_->program_names.find(name);
+    if (index != detail::NameTable::none) return {index, state_->programs[index]->interface_id};
     state_->report_once("the pack has no program '" + std::string(name) + "'");
-    return {};
+    return {index, state_->interface_id};
 }
 
 AnyUniform Library::uniform(std::string_view name) { return detail::look_up(state_->no_program, name); }
 
 Result<Mask> Library::mask(std::string_view text) const {
-    return read_mask(state_->pack.reader, state_->pack.reader.header().effects, text);
+    return read_mask(state_->pack->reader, state_->pack->reader.header().effects, text);
 }
 
 Result<Mask> Library::mask(Program program, std::string_view text) const {
     const ProgramState& state = state_->program(program);
     if (!state.editions) return {std::nullopt, why_no_variant(state, 0)};
-    return read_mask(state_->pack.reader, state.editions->main.effects, text);
+    return read_mask(state_->pack->reader, state.editions->main.effects, text);
 }
 
 std::string_view Library::target(Program program) const {
     const ProgramState& state = state_->program(program);
-    return state.editions ? state_->pack.reader[state.editions->main.target] : "";
+    return state.editions ? state_->pack->reader[state.editions->main.target] : "";
 }
 
 void Library::context_lost() {
@@ -226,9 +230,9 @@ void Library::context_lost() {
     state_->bound = nullptr;
     ++state_->contexts_lost;
     for (const auto& program : state_->programs) {
-        program->current = nullptr;
+        program->forget_current();
+        program->ready = {};
         for (auto& [text, variant] : program->by_text) unlink(nullptr, *variant);
-        for (detail::Slot& slot : program->slots) slot.upload = {};
     }
 }
 

@@ -1,12 +1,12 @@
 #include "linker.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include "binary_cache.hpp"
 #include "block_queries.hpp"
 #include "driver_log.hpp"
-#include "values.hpp"
+#include "slots.hpp"
+#include "uploads.hpp"
 
 namespace shv::detail {
 namespace {
@@ -126,6 +126,51 @@ void bind_blocks(const Gl& gl, Source source, const LinkedProgram& variant) {
     });
 }
 
+std::string_view variable_of(std::string_view gl_name) { return gl_name.substr(0, gl_name.find_first_of(".[")); }
+
+/// The uniforms whose members need not be where the reflection says, even if the text gives their location. ANGLE moves
+/// a struct's samplers to its end, and a run-time define can resize a member or leave elements out.
+std::set<std::string_view> movable_variables(Source source, Mask mask) {
+    std::set<std::string_view> variables;
+    const bool is_resized = source.is_resized();
+    source.reader.for_each(source.edition.uniforms, mask, [&](const pack::Uniform& uniform) {
+        const std::string_view name = source.reader[uniform.gl_name];
+        const bool holds_sampler = uniform.unit != pack::none && name.find('.') != std::string_view::npos;
+        if (holds_sampler || (is_resized && variable_of(name) != name)) variables.insert(variable_of(name));
+    });
+    return variables;
+}
+
+void locate_uniforms(ProgramState& program, LinkedProgram& variant) {
+    Gl& gl = program.library->gl;
+    const Source source = program.source(variant.is_uber);
+    const std::set<std::string_view> movable = movable_variables(source, variant.mask);
+    variant.bindings.resize(program.slots.size());
+    source.reader.for_each(source.edition.uniforms, variant.mask, [&](const pack::Uniform& uniform) {
+        const std::uint32_t index = slot_of(program, uniform);
+        const Slot& slot = program.slots[index];
+        Binding& binding = variant.bindings[index];
+        if (binding.array_size != 0) return;
+        binding.array_size = uniform.array_size;
+        binding.unit = slot.type == types::int_ ? static_cast<int>(uniform.unit) : -1;
+        const std::string name(source.reader[uniform.gl_name]);
+        if (binding.unit >= 0 || slot.has_initializer) binding.preset = std::make_unique<Preset>(Preset{name});
+        const bool is_image = source.reader[uniform.type].find("image") != std::string_view::npos;
+        // ES fixes the units of images in the text.
+        if (uniform.location == pack::none || (gl.es && is_image)) return;
+        if (binding.unit >= 0)
+            binding.preset->unit_count =
+                gl.integer(is_image ? gl::max_image_units : gl::max_combined_texture_image_units);
+        if (uniform.effect_bit != pack::none) variant.bits_to_feed |= Mask{1} << uniform.effect_bit;
+        binding.upload = gl.uploader(slot.type);
+        if (binding.upload.to_bound == nullptr) return;
+        const bool must_ask = variant.form == pack::Form::plain || (uniform.flags & pack::depends_on_driver) != 0 ||
+                              movable.contains(variable_of(name));
+        binding.location =
+            must_ask ? gl.GetUniformLocation(variant.name, name.c_str()) : static_cast<int>(uniform.location);
+    });
+}
+
 }  // namespace
 
 std::uint64_t text_key(Source source, Mask mask) {
@@ -176,57 +221,26 @@ bool finish_link(const LibraryState& library, Source source, LinkedProgram& vari
 }
 
 void bind_interface(ProgramState& program, LinkedProgram& variant) {
-    const LibraryState& library = *program.library;
-    const Gl& gl = library.gl;
-    const Source source = program.source(variant.is_uber);
-    gl.with_bound(variant.name, [&] {
-        source.reader.for_each(source.edition.uniforms, variant.mask, [&](const pack::Uniform& uniform) {
-            const std::uint32_t index = slot_of(program, uniform);
-            Binding& binding = variant.bindings[index];
-            if (binding.array_size != 0) return;
-            binding = {static_cast<int>(uniform.location), uniform.array_size, static_cast<int>(uniform.unit)};
-            if (uniform.location == pack::none) return;
-            const std::string_view name = source.reader[uniform.gl_name];
-            // A run-time define can move the members of a struct, or leave elements out.
-            const bool may_move = source.is_resized() && name.find_first_of(".[") != std::string_view::npos;
-            if (variant.form == pack::Form::plain || may_move || (uniform.flags & pack::depends_on_driver) != 0)
-                binding.location = gl.GetUniformLocation(variant.name, std::string(name).c_str());
-            if (uniform.effect_bit != pack::none) variant.bits_to_feed |= Mask{1} << uniform.effect_bit;
-            Slot& slot = program.slots[index];
-            if (slot.upload.to_bound == nullptr) slot.upload = gl.uploader(library.loader, slot.type);
-            // ES fixes the units of images in the text.
-            const bool is_settable = !gl.es || source.reader[uniform.type].find("image") == std::string_view::npos;
-            if (!is_settable || slot.upload.to_bound == nullptr) binding.location = -1;
-            if (binding.location < 0) return;
-            variant.slots.push_back(index);
-            if (binding.unit < 0 || slot.type != types::int_) return;
-            std::vector<int> units(uniform.array_size);
-            std::iota(units.begin(), units.end(), binding.unit);
-            slot.upload(binding.location, static_cast<int>(units.size()), units.data());
-        });
-        bring_up_to_date(program, variant);
-    });
-    if (variant.form != pack::Form::bound) bind_blocks(gl, source, variant);
+    const Gl& gl = program.library->gl;
     variant.state = State::linked;
+    locate_uniforms(program, variant);
+    gl.with_bound(variant.name, [&] { start_uploads(program, variant); });
+    if (variant.form != pack::Form::bound) bind_blocks(gl, program.source(variant.is_uber), variant);
 }
 
 void unlink(const Gl* gl, LinkedProgram& variant) {
     if (gl != nullptr && variant.name != 0) {
         delete_shaders(*gl, variant);
         // A deleted program lives on while it is bound, and could not be bound again by `with_bound`.
-        int bound = 0;
-        gl->GetIntegerv(gl::current_program, &bound);
-        if (static_cast<gl::Name>(bound) == variant.name) gl->UseProgram(0);
+        if (static_cast<gl::Name>(gl->integer(gl::current_program)) == variant.name) gl->UseProgram(0);
         gl->DeleteProgram(variant.name);
     }
-    variant.state = State::idle;
-    variant.name = 0;
-    variant.current_at = 0;
-    variant.shaders.clear();
-    variant.slots.clear();
-    variant.cache_key.clear();
-    variant.error.clear();
-    variant.bindings.assign(variant.bindings.size(), {});
+    LinkedProgram idle;
+    idle.ticket = variant.ticket;
+    idle.is_uber = variant.is_uber;
+    idle.id = variant.id;
+    idle.mask = variant.mask;
+    variant = std::move(idle);
 }
 
 }  // namespace shv::detail

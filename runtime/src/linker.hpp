@@ -17,7 +17,7 @@ bool is_ready(const Gl& gl, const LinkedProgram& variant);
 /// Returns whether it has linked. If not, the variant has failed and has the driver's messages.
 bool finish_link(const LibraryState& library, Source source, LinkedProgram& variant);
 
-/// Fills in where a variant's uniforms are, and sets the units and bindings that its text does not.
+/// Fills in where a variant's uniforms are, and gives it its values and the bindings that its text lacks.
 void bind_interface(ProgramState& program, LinkedProgram& variant);
 
 /// Deletes what the variant has in GL, if `gl` is not null, and makes it idle.

@@ -8,6 +8,13 @@ using detail::LinkedProgram;
 using detail::ProgramState;
 using State = LinkedProgram::State;
 
+std::uint32_t value_count(const pack::Effect& effect) { return effect.values.count == 0 ? 2 : effect.values.count; }
+
+std::string_view value_text(const pack::Reader& reader, const pack::Effect& effect, std::uint32_t index) {
+    if (effect.values.count == 0) return index == 0 ? "false" : "1";
+    return reader[reader[effect.values][index].text];
+}
+
 /// The game has the old masks compiled in, so effects may be added but must keep their bits and values.
 std::string moved_effect(const pack::Reader& old, pack::Range<pack::Effect> old_effects, const pack::Reader& next,
                          pack::Range<pack::Effect> next_effects) {
@@ -15,13 +22,25 @@ std::string moved_effect(const pack::Reader& old, pack::Range<pack::Effect> old_
         for (const pack::Effect after : next[next_effects]) {
             const bool overlaps = before.bit < after.bit + after.width && after.bit < before.bit + before.width;
             const bool same_name = old[before.name] == next[after.name];
-            bool kept = same_name && before.bit == after.bit && before.values.count <= after.values.count;
-            for (std::uint32_t i = 0; kept && i < before.values.count; ++i)
-                kept = old[old[before.values][i].text] == next[next[after.values][i].text];
+            bool kept = same_name && before.bit == after.bit && value_count(before) <= value_count(after);
+            for (std::uint32_t i = 0; kept && i < value_count(before); ++i)
+                kept = value_text(old, before, i) == value_text(next, after, i);
             if ((overlaps || same_name) && !kept)
                 return "the bits of effect " + std::string(old[before.name]) +
                        " mean something else in the new pack; rebuild the game";
         }
+    }
+    return {};
+}
+
+/// A program that is new to the game gets masks that are made of the project's effects.
+std::string moved_effect(const pack::Reader& compiled, const pack::Reader& next) {
+    for (std::uint32_t index = 0; index < next.all<pack::Program>().size(); ++index) {
+        const pack::Edition edition = next.edition(index);
+        const std::optional<std::uint32_t> known = compiled.find_program(next[edition.name]);
+        std::string error = known ? moved_effect(compiled, compiled.edition(*known).effects, next, edition.effects)
+                                  : moved_effect(compiled, compiled.header().effects, next, next.header().effects);
+        if (!error.empty()) return error;
     }
     return {};
 }
@@ -31,6 +50,7 @@ struct Plan {
     struct Successor {
         LinkedProgram* variant = nullptr;
         Mask mask = 0;
+        bool is_new = false;
     };
 
     std::optional<detail::Editions> editions;
@@ -39,7 +59,7 @@ struct Plan {
 };
 
 /// Starts the driver on the variants whose text is new, and changes nothing else.
-Plan plan(const ProgramState& program, const pack::Reader& reader, const detail::Editions& editions) {
+Plan plan(ProgramState& program, const pack::Reader& reader, const detail::Editions& editions) {
     LibraryState& library = *program.library;
     const detail::Source source{reader, editions.main, library.options};
     Plan result{editions, {}, {}};
@@ -52,9 +72,7 @@ Plan plan(const ProgramState& program, const pack::Reader& reader, const detail:
         if (successor.variant == nullptr && same != program.by_text.end() && same->second->state == State::linked) {
             successor = {same->second, mask};
         } else if (successor.variant == nullptr) {
-            successor = {&library.variants.emplace_back(), mask};
-            successor.variant->mask = mask;
-            successor.variant->was_used = old.was_used;
+            successor = {&program.add_variant(mask), mask, true};
             start_link(library, source, *successor.variant);
         }
         result.masks.emplace_back(mask, successor.variant);
@@ -64,23 +82,21 @@ Plan plan(const ProgramState& program, const pack::Reader& reader, const detail:
 
 void carry_out(ProgramState& program, const Plan& plan) {
     LibraryState& library = *program.library;
-    for (const auto& [key, old] : std::exchange(program.by_text, {})) {
-        if (const auto kept = plan.successors.find(key); kept != plan.successors.end() && kept->second.variant == old)
-            continue;
-        unlink(&library.gl, *old);
-        old->state = State::failed;
-        old->error = "this variant is from before a reload; get it again";
-        if (program.current == old) program.current = nullptr;
+    std::set<const LinkedProgram*> kept;
+    for (const auto& [key, successor] : plan.successors) kept.insert(successor.variant);
+    for (const auto& variant : program.variants) {
+        if (variant && !kept.contains(variant.get())) program.remove_variant(*variant);
     }
+    program.by_text.clear();
     for (const auto& [key, successor] : plan.successors) {
         LinkedProgram& variant = *successor.variant;
         program.by_text[key] = &variant;
         variant.mask = successor.mask;
-        if (variant.state == State::linked) continue;
+        if (!successor.is_new) continue;
         variant.id = ++library.last_id;
-        variant.bindings.resize(program.slots.size());
         bind_interface(program, variant);
     }
+    program.ready = {};
     program.by_mask = {};
     program.ubers = {};
     for (const auto& [mask, variant] : plan.masks) {
@@ -94,15 +110,9 @@ Result<std::size_t> Library::reload(Bytes pack) {
     LibraryState& library = *state_;
     detail::OpenPack next;
     std::string error = next.open(pack, library.options);
-    for (const auto& program : library.programs) {
-        const std::optional<std::uint32_t> index = next.reader.find_program(program->name);
-        if (index && program->editions && error.empty())
-            error = moved_effect(library.pack.reader, program->editions->main.effects, next.reader,
-                                 next.reader.edition(*index).effects);
-    }
+    if (error.empty()) error = moved_effect(library.first_pack->reader, next.reader);
     if (!error.empty()) return {std::nullopt, std::move(error)};
 
-    const std::size_t old_variant_count = library.variants.size();
     std::vector<Plan> plans(library.programs.size());
     for (std::size_t i = 0; i < plans.size(); ++i) {
         if (const auto index = next.reader.find_program(library.programs[i]->name)) {
@@ -111,25 +121,24 @@ Result<std::size_t> Library::reload(Bytes pack) {
                 choose_editions(next.reader, next.reader.all<pack::Program>()[*index], library.gl, library.options));
         }
     }
-    for (const Plan& each : plans) {
-        for (const auto& [key, successor] : each.successors) {
-            const bool is_new = successor.variant->state == State::compiling;
-            if (is_new && error.empty() &&
-                !finish_link(library, {next.reader, each.editions->main, library.options}, *successor.variant))
+    std::vector<std::pair<ProgramState*, LinkedProgram*>> added;
+    for (std::size_t i = 0; i < plans.size(); ++i) {
+        for (const auto& [key, successor] : plans[i].successors) {
+            if (!successor.is_new) continue;
+            added.emplace_back(library.programs[i].get(), successor.variant);
+            if (error.empty() &&
+                !finish_link(library, {next.reader, plans[i].editions->main, library.options}, *successor.variant))
                 error = successor.variant->error;
         }
     }
-    const std::size_t changed = library.variants.size() - old_variant_count;
     if (!error.empty()) {
-        for (; library.variants.size() > old_variant_count; library.variants.pop_back())
-            unlink(&library.gl, library.variants.back());
+        for (const auto& [program, variant] : added) program->remove_variant(*variant);
         return {std::nullopt, std::move(error)};
     }
     library.adopt(std::move(next));
     ++library.reloads;
-    library.bound = nullptr;
     for (std::size_t i = 0; i < plans.size(); ++i) carry_out(*library.programs[i], plans[i]);
-    return changed;
+    return added.size();
 }
 
 }  // namespace shv

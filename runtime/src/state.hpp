@@ -1,7 +1,9 @@
 // What a Library holds.
 #pragma once
 
+#include <atomic>
 #include <deque>
+#include <map>
 #include <set>
 #include <unordered_map>
 #include <vector>
@@ -12,18 +14,25 @@
 
 namespace shv::detail {
 
+/// The tickets that stand for no variant: that of held values, that of `Library::values`, and `current` before a `use`.
+constexpr Ticket held = SHV_DETAIL_HELD;
+constexpr Ticket last_used = 1;
+constexpr Ticket no_ticket = 2;
+
 /// The value of one uniform of one program. A name that has several types has a slot for each.
 struct Slot {
-    Uploader upload;
-    std::vector<std::byte> bytes;
-    /// The program's clock when it last changed; 0 until it is set.
-    std::uint64_t changed_at = 0;
+    Type type{};
+    std::uint32_t name = 0;  ///< the index in its handle
+    std::uint32_t next_type = pack::none;
+    /// The most elements that a variant can have. A reload may lower it, even to 0, and keeps the values.
+    std::uint32_t length = 0;
     /// One past the last element that has been set.
     std::uint32_t extent = 0;
-    /// Where elements that were never set must keep the shader's initializer: which have been.
-    std::vector<bool> is_set;
-    std::uint32_t next_type = pack::none;
-    Type type{};
+    bool has_initializer = false;
+    /// Counts the changes of an array.
+    std::uint64_t version = 0;
+    std::vector<std::byte> bytes{};
+    std::vector<bool> is_set{};  ///< by element
 
     /// GL takes booleans as ints.
     [[nodiscard]] std::size_t element_size() const {
@@ -31,27 +40,46 @@ struct Slot {
     }
 };
 
+/// For a uniform that does not start at zero: one with an initializer, a sampler or an image.
+struct Preset {
+    std::string gl_name;
+    int unit_count = 0;
+    /// By element: whether the shadow has what GL has. The runtime does not know an initializer's value.
+    std::vector<bool> is_known{};
+    std::map<std::uint32_t, int> locations{};  ///< of the elements that have been asked for
+};
+
 /// Where a variant has a slot's uniform.
 struct Binding {
+    /// The number of 32-bit words in a single value, for the sizes that have code of their own.
+    enum class Kind : std::uint8_t { absent, one, two, three, four, matrix3, matrix4, other };
+
+    Kind kind = Kind::absent;
     int location = -1;
+    const std::byte* value = nullptr;  ///< the slot's
+    std::byte* shadow = nullptr;
+    Uploader upload;
     std::uint32_t array_size = 0;  ///< 0 if it does not declare it
     int unit = -1;
+    std::uint64_t version = 0;  ///< the slot's, when they were last compared
+    std::unique_ptr<Preset> preset;
 };
 
 /// One distinct text of a program, or a mask that has none.
 struct LinkedProgram {
     enum class State : std::uint8_t { idle, compiling, linked, failed };
 
+    /// Its place in `ProgramState::variants`, and above that a number that the place has not had before.
+    Ticket ticket = no_ticket;
     State state = State::idle;
-    bool was_used = false;
     bool is_uber = false;
+    bool was_drawn = false;  ///< by the warm-up
     gl::Name name = 0;
     /// The bits of the mask that it has uniforms for.
     Mask bits_to_feed = 0;
-    /// The program's clock when it was last given all values.
-    std::uint64_t current_at = 0;
-    std::vector<Binding> bindings;  ///< by slot
-    std::vector<std::uint32_t> slots;
+    std::vector<Binding> bindings;        ///< by slot, once it is linked
+    std::vector<std::uint64_t> settable;  ///< a bit for each binding with a location
+    std::vector<std::byte> shadow;
 
     std::uint32_t id = 0;
     Mask mask = 0;  ///< one of those that give it
@@ -61,27 +89,45 @@ struct LinkedProgram {
     std::string error;
 };
 
-struct ProgramState : EntryTable {
+struct ProgramState : shv_detail_table {
+    ProgramState() : shv_detail_table{nullptr, 0, no_ticket, 0} {}
+
     LibraryState* library = nullptr;
-    std::uint64_t clock = 0;
-    /// The variant that was used last. It always has all the values.
-    LinkedProgram* current = nullptr;
+    std::uint32_t interface_id = 0;  ///< in its handle
+    bool has_slots = false;
+    LinkedProgram* current_variant = nullptr;
     Mask key_bits = 0;
-    MaskTable<LinkedProgram> by_mask;
+    /// The masks that `use` has nothing to do for but bind: they are recorded, and their variant is linked.
+    MaskTable<LinkedProgram> ready;
     /// What the slots of dynamic bits hold, and which slot each bit has.
     Mask bits_fed = 0;
-    std::unordered_map<std::uint32_t, std::uint32_t> bit_slots;
-    MaskTable<LinkedProgram> ubers;
+    std::map<std::uint32_t, std::uint32_t> bit_slots;
 
     std::vector<Slot> slots;
-    std::vector<Entry> entry_storage;
+    std::vector<shv_detail_cell> cell_storage;
+    /// Null where a reload has taken one away.
+    std::vector<std::unique_ptr<LinkedProgram>> variants;
+    std::size_t first_free = 0;
+    MaskTable<LinkedProgram> by_mask;
+    MaskTable<LinkedProgram> ubers;
     std::unordered_map<std::uint64_t, LinkedProgram*> by_text;
+    std::set<Mask> recorded;
     std::string name;
     /// Empty if a reload has taken the program away.
     std::optional<Editions> editions;
-    bool has_slots = false;
 
     [[nodiscard]] Source source(bool is_uber) const;
+
+    LinkedProgram& add_variant(Mask mask);
+    /// Deletes its GL program too.
+    void remove_variant(LinkedProgram& variant);
+    /// A variant that has failed, and says why, if the ticket is no longer or never was a variant's.
+    [[nodiscard]] LinkedProgram& variant(Ticket ticket) const;
+
+    void forget_current() {
+        current = no_ticket;
+        current_variant = nullptr;
+    }
 };
 
 struct OpenPack {
@@ -98,7 +144,7 @@ struct OpenPack {
 };
 
 struct LibraryState {
-    LibraryState() = default;
+    LibraryState();
     LibraryState(const LibraryState&) = delete;
     LibraryState& operator=(const LibraryState&) = delete;
     ~LibraryState();
@@ -107,29 +153,56 @@ struct LibraryState {
     void adopt(OpenPack next);
     void report_once(std::string message);
 
+    /// The game's header knows the names of the first pack. Another library may number later ones differently.
+    [[nodiscard]] AnyUniform uniform_handle(std::uint32_t index) const {
+        const bool is_new = index >= first_pack->handles.size() && index != NameTable::none;
+        return {index, 0, is_new ? own_id : interface_id};
+    }
+
+    /// Null for a handle of another pack.
+    [[nodiscard]] ProgramState* find_program(Program handle) const {
+        const bool is_known =
+            handle.index < programs.size() && handle.interface_id == programs[handle.index]->interface_id;
+        return is_known ? programs[handle.index].get() : nullptr;
+    }
     /// The state of a program with its slots ready, or of a stand-in whose only variant is an error.
     ProgramState& program(Program handle) {
-        const bool known = handle.index < programs.size() && handle.interface_id == interface_id;
-        return known && programs[handle.index]->has_slots ? *programs[handle.index] : open_program(handle);
+        ProgramState* found = find_program(handle);
+        return found != nullptr && found->has_slots ? *found : open_program(found);
     }
-    ProgramState& open_program(Program handle);
+    ProgramState& open_program(ProgramState* found);
+
+    /// Several libraries may bind programs in one context, so they share the knowledge of which did so last. Without
+    /// `exclusive_binding` that is nobody, and threads do not write to it.
+    void note_bound(const LinkedProgram& variant) {
+        bound = &variant;
+        if (last_binder.load(std::memory_order_relaxed) != as_binder)
+            last_binder.store(as_binder, std::memory_order_relaxed);
+    }
+    [[nodiscard]] bool is_surely_bound(const LinkedProgram& variant) const {
+        return bound == &variant && last_binder.load(std::memory_order_relaxed) == this;
+    }
+    static inline std::atomic<const LibraryState*> last_binder;
+    const LibraryState* as_binder = nullptr;
+    const LinkedProgram* bound = nullptr;
 
     Gl gl;
-    /// The variant that is known to be bound; always null without `exclusive_binding`.
-    const LinkedProgram* bound = nullptr;
     bool has_context = false;
-    Gl::Loader loader;
     Options options;
-    OpenPack pack;
-    /// Of the first pack, whose order of programs and uniforms the game's handles have.
+    std::shared_ptr<const OpenPack> pack;
+    /// The game's handles and masks are taken to be of this one.
+    std::shared_ptr<const OpenPack> first_pack;
     std::uint32_t interface_id = 0;
+    std::uint32_t own_id = 0;
     std::vector<std::unique_ptr<ProgramState>> programs;
     ProgramState no_program;
     NameTable program_names;
     NameTable uniform_names;
     NameTable unknown_uniforms;
-    /// Never shrinks, so that a Variant from before a reload stays safe to call.
-    std::deque<LinkedProgram> variants;
+    /// What a ticket from before a reload stands for, and one that is only for values.
+    LinkedProgram retired;
+    LinkedProgram no_variant;
+    std::uint32_t last_ticket = 0;
     std::uint32_t last_id = 0;
     /// For the cost benchmark, whose timings each of these spoils.
     std::uint64_t fallback_uses = 0;
@@ -144,7 +217,13 @@ struct LibraryState {
     std::set<std::string, std::less<>> reported;
 };
 
-inline ProgramState& state_of(EntryTable& table) { return static_cast<ProgramState&>(table); }
+inline ProgramState& state_of(shv_detail_table& table) { return static_cast<ProgramState&>(table); }
+
+inline LinkedProgram& ProgramState::variant(Ticket ticket) const {
+    const auto place = static_cast<std::uint32_t>(ticket);
+    if (place < variants.size() && variants[place] && variants[place]->ticket == ticket) return *variants[place];
+    return ticket <= no_ticket ? library->no_variant : library->retired;
+}
 
 Variant prepare(LibraryState& library, Program program, Mask mask);
 
@@ -152,8 +231,8 @@ Variant prepare(LibraryState& library, Program program, Mask mask);
 
 /// The private parts of the public classes, for the runtime's own files.
 struct shv::Access {
-    static Variant variant(detail::EntryTable* program, detail::LinkedProgram* linked) { return {program, linked}; }
-    static detail::EntryTable* program(const Variant& variant) { return variant.program_; }
-    static detail::LinkedProgram* linked(const Variant& variant) { return variant.variant_; }
+    static Variant variant(shv_detail_table* program, detail::Ticket ticket) { return {program, ticket}; }
+    static shv_detail_table* program(const Values& values) { return values.program_; }
+    static detail::Ticket ticket(const Values& values) { return values.ticket_; }
     static detail::LibraryState& state(Library& library) { return *library.state_; }
 };

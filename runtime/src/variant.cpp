@@ -1,4 +1,6 @@
 #include "block_queries.hpp"
+#include "slots.hpp"
+#include "uploads.hpp"
 
 namespace shv {
 namespace {
@@ -10,7 +12,7 @@ using detail::state_of;
 template <class Record>
 std::optional<Record> find_named(const detail::ProgramState& program, Mask mask, pack::Range<Record> range,
                                  std::string_view name) {
-    const pack::Reader& reader = program.library->pack.reader;
+    const pack::Reader& reader = program.library->pack->reader;
     for (const Record record : reader[range]) {
         if (reader[record.name] == name && reader.holds(record.when, mask)) return record;
     }
@@ -18,76 +20,77 @@ std::optional<Record> find_named(const detail::ProgramState& program, Mask mask,
 }
 
 template <class Record>
-std::optional<Record> find_named(detail::EntryTable& table, const LinkedProgram& variant,
+std::optional<Record> find_named(shv_detail_table& table, const LinkedProgram& variant,
                                  pack::Range<Record> pack::Edition::*range, std::string_view name) {
     const detail::ProgramState& program = state_of(table);
     if (!program.editions || variant.id == 0 || (variant.is_uber && !program.editions->uber)) return {};
     return find_named(program, variant.mask, program.source(variant.is_uber).edition.*range, name);
 }
 
-const detail::Binding* binding_of(detail::EntryTable& table, const LinkedProgram& variant, AnyUniform uniform) {
-    const detail::ProgramState& program = state_of(table);
-    if (uniform.index >= program.count || !program.entries[uniform.index].exists) return nullptr;
-    for (std::uint32_t slot = program.entries[uniform.index].slot; slot != pack::none;
-         slot = program.slots[slot].next_type) {
-        if (slot < variant.bindings.size() && uniform.element < variant.bindings[slot].array_size)
-            return &variant.bindings[slot];
-    }
-    return nullptr;
+/// The slot in which the variant has the element, or `none`.
+std::uint32_t slot_in(detail::ProgramState& program, const LinkedProgram& variant, AnyUniform uniform) {
+    std::uint32_t slot = first_slot(program, uniform);
+    while (slot != pack::none &&
+           (slot >= variant.bindings.size() || uniform.element >= variant.bindings[slot].array_size))
+        slot = program.slots[slot].next_type;
+    return slot;
 }
 
-bool is_resized(detail::EntryTable& table, const LinkedProgram& variant) {
+bool is_resized(shv_detail_table& table, const LinkedProgram& variant) {
     return variant.state == LinkedProgram::State::linked && state_of(table).source(variant.is_uber).is_resized();
 }
 
 }  // namespace
 
-Variant::operator bool() const { return variant_->state == LinkedProgram::State::linked; }
-bool Variant::pending() const { return variant_->state == LinkedProgram::State::compiling; }
-bool Variant::is_uber() const { return variant_->is_uber; }
-std::uint32_t Variant::id() const { return variant_->id; }
-unsigned Variant::gl_name() const { return *this ? variant_->name : 0; }
+const LinkedProgram& Variant::linked() const { return state_of(*program_).variant(ticket_); }
+
+Variant::operator bool() const { return linked().state == LinkedProgram::State::linked; }
+bool Variant::pending() const { return linked().state == LinkedProgram::State::compiling; }
+bool Variant::is_uber() const { return linked().is_uber; }
+std::uint32_t Variant::id() const { return linked().id; }
+unsigned Variant::gl_name() const { return *this ? linked().name : 0; }
 
 const std::string& Variant::error() const {
     static const std::string still_compiling = "the driver is still compiling this variant";
-    return pending() ? still_compiling : variant_->error;
+    return pending() ? still_compiling : linked().error;
 }
 
-bool Variant::has(AnyUniform uniform) const { return binding_of(*program_, *variant_, uniform) != nullptr; }
+bool Variant::has(AnyUniform uniform) const { return slot_in(state_of(*program_), linked(), uniform) != pack::none; }
 
 int Variant::unit(AnyUniform sampler) const {
-    const detail::Binding* binding = binding_of(*program_, *variant_, sampler);
-    return binding == nullptr || binding->unit < 0 ? -1 : binding->unit + static_cast<int>(sampler.element);
+    detail::ProgramState& program = state_of(*program_);
+    const std::uint32_t slot = slot_in(program, linked(), sampler);
+    if (slot == pack::none || linked().bindings[slot].unit < 0) return -1;
+    return unit_of(program.slots[slot], linked().bindings[slot], sampler.element);
 }
 
 int Variant::attribute(std::string_view name) const {
-    const auto port = find_named(*program_, *variant_, &pack::Edition::attributes, name);
+    const auto port = find_named(*program_, linked(), &pack::Edition::attributes, name);
     return port ? static_cast<int>(port->location) : -1;
 }
 
 int Variant::output(std::string_view name) const {
-    const auto port = find_named(*program_, *variant_, &pack::Edition::outputs, name);
+    const auto port = find_named(*program_, linked(), &pack::Edition::outputs, name);
     return port ? static_cast<int>(port->location) : -1;
 }
 
 int Variant::offset(std::string_view block, std::string_view member) const {
-    const auto record = find_named(*program_, *variant_, &pack::Edition::blocks, block);
-    const auto found = record ? find_named(state_of(*program_), variant_->mask, record->members, member) : std::nullopt;
+    const auto record = find_named(*program_, linked(), &pack::Edition::blocks, block);
+    const auto found = record ? find_named(state_of(*program_), linked().mask, record->members, member) : std::nullopt;
     if (!found) return -1;
-    const auto asked = is_resized(*program_, *variant_)
-                           ? ask_offset(*state_of(*program_).library, variant_->name, *record, member)
+    const auto asked = is_resized(*program_, linked())
+                           ? ask_offset(*state_of(*program_).library, linked().name, *record, member)
                            : std::nullopt;
     return asked.value_or(static_cast<int>(found->offset));
 }
 
 std::optional<BlockInfo> Variant::block(std::string_view name) const {
-    const auto record = find_named(*program_, *variant_, &pack::Edition::blocks, name);
+    const auto record = find_named(*program_, linked(), &pack::Edition::blocks, name);
     if (!record) return {};
     const detail::LibraryState& library = *state_of(*program_).library;
-    const auto asked =
-        is_resized(*program_, *variant_) ? ask_block_size(library, variant_->name, *record) : std::nullopt;
+    const auto asked = is_resized(*program_, linked()) ? ask_block_size(library, linked().name, *record) : std::nullopt;
     return BlockInfo{record->binding,
-                     asked ? static_cast<std::uint32_t>(*asked) : library.pack.reader.size_of(*record, variant_->mask)};
+                     asked ? static_cast<std::uint32_t>(*asked) : library.pack->reader.size_of(*record, linked().mask)};
 }
 
 }  // namespace shv

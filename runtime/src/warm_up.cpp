@@ -1,14 +1,37 @@
-#include "state.hpp"
+#include "blank_draw.hpp"
+#include "uploads.hpp"
 
 namespace shv {
+namespace {
+
+void draw_once(detail::LibraryState::Queued queued, const Variant& handle, const Library::WarmUpDraw& draw) {
+    detail::ProgramState& program = detail::state_of(*Access::program(handle));
+    const detail::Gl& gl = program.library->gl;
+    detail::LinkedProgram& variant = program.variant(Access::ticket(handle));
+    if (!draw && std::exchange(variant.was_drawn, true)) return;
+    const auto previous = static_cast<detail::gl::Name>(gl.integer(detail::gl::current_program));
+    gl.UseProgram(variant.name);
+    if (draw) {
+        // No library may count on what it has bound, neither within the callback nor after a `use` in it.
+        detail::LibraryState::last_binder = nullptr;
+        bring_up_to_date(program, variant, detail::all_slots);
+        draw(queued.program, queued.mask, handle);
+        detail::LibraryState::last_binder = nullptr;
+    } else {
+        draw_blank(gl, program.source(false), variant);
+    }
+    gl.UseProgram(previous);
+}
+
+}  // namespace
 
 std::string Library::recorded() const {
+    const pack::Reader& reader = state_->pack->reader;
     std::set<std::string> lines;
     for (const auto& program : state_->programs) {
-        for (const auto& [text, variant] : program->by_text) {
-            if (variant->was_used && program->editions)
-                lines.insert(program->name + ": " +
-                             state_->pack.reader.mask_names(program->editions->main.effects, variant->mask) + '\n');
+        for (const Mask mask : program->recorded) {
+            if (program->editions && reader.holds(program->editions->main.legal, mask))
+                lines.insert(reader.variant_line(program->editions->main, mask & program->key_bits) + '\n');
         }
     }
     std::string list;
@@ -17,7 +40,7 @@ std::string Library::recorded() const {
 }
 
 void Library::queue_warm_up(std::string_view recorded) {
-    const pack::Reader& reader = state_->pack.reader;
+    const pack::Reader& reader = state_->pack->reader;
     for (const auto& listed : reader.parse_variant_list(recorded)) {
         std::string error = listed.error;
         const Program handle = error.empty() ? program(reader[reader.edition(listed.program).name]) : Program();
@@ -31,7 +54,7 @@ void Library::queue_warm_up(std::string_view recorded) {
     }
 }
 
-std::size_t Library::warm_up(std::chrono::microseconds budget) {
+std::size_t Library::warm_up(std::chrono::microseconds budget, const WarmUpDraw& draw) {
     using Clock = std::chrono::steady_clock;
     // Enough to keep the driver's threads busy, and few enough that a variant which a frame needs does not wait long.
     constexpr std::size_t most_in_flight = 8;
@@ -45,8 +68,9 @@ std::size_t Library::warm_up(std::chrono::microseconds budget) {
         if (variant.pending()) {
             ++in_flight;
         } else {
-            if (!variant) state_->report_once(variant.error());
+            const detail::LibraryState::Queued done = *next;
             queue.erase(next);
+            variant ? draw_once(done, variant, draw) : state_->report_once(variant.error());
         }
         // A step cannot be cut short, so stop when another like the longest would not fit.
         const Clock::time_point after = Clock::now();

@@ -9,6 +9,10 @@
 
 static void count_report(const char* message, void* count) { *(int*)count += message != NULL; }
 
+static void note_variant(shv_program program, shv_mask mask, shv_variant variant, void* id) {
+    *(unsigned*)id = program.interface_id != 0 && mask != 0 ? shv_id(variant) : 0;
+}
+
 static const char* check_library(shv_library* library, shv_program program, int (*draw_red)(void), const int* reports) {
     const float turn[4] = {1, 0, 0, 1};
     const float steps[2] = {0.2F, 0.4F};
@@ -34,6 +38,15 @@ static const char* check_library(shv_library* library, shv_program program, int 
     CHECK(draw_red() == 204);
     CHECK(*reports == 0 && !shv_set_int(variant, fixture_uniform_u_tint, 1) && *reports == 1);
 
+    const shv_values held = shv_hold(library, program);
+    CHECK(shv_set_float(held, fixture_uniform_u_steps, 0.4F) && draw_red() == 204);
+    CHECK(shv_error(held) != NULL && shv_unit(held, fixture_uniform_u_second) == -1);
+    CHECK(shv_error(shv_use(library, program, mask)) == NULL && draw_red() == 255);
+    CHECK((shv_set_float)(variant, fixture_uniform_u_steps, 0.2F) && draw_red() == 204);
+
+    unsigned warmed = 0;
+    shv_queue_warm_up(library, shv_recorded(library));
+    CHECK(shv_warm_up_with(library, 1000000, note_variant, &warmed) == 0 && warmed == shv_id(variant));
     shv_queue_warm_up(library, shv_recorded(library));
     CHECK(shv_warm_up(library, 1000000) == 0 && shv_reload(library, fixture_pack()));
     shv_context_lost(library);
@@ -50,6 +63,42 @@ const char* use_from_c(shv_loader loader, const char* program, int (*draw_red)(v
     shv_library* library = shv_create(fixture_pack(), loader, &options);
     CHECK(library != NULL);
     const char* failed = check_library(library, shv_program_named(library, program), draw_red, &reports);
+    shv_destroy(library);
+    return failed;
+}
+
+static const char* check_zeros(shv_library* library, const int* reports) {
+    const shv_variant variant = {0};
+    const shv_uniform uniform = {0};
+    const shv_program program = {0};
+    const double number = 1;
+    CHECK(strstr(shv_error(variant), "all zero") && !shv_pending(variant) && !shv_is_uber(variant));
+    CHECK(shv_id(variant) == 0 && shv_gl_name(variant) == 0 && !shv_has(variant, fixture_uniform_u_tint));
+    CHECK(!shv_set_float(variant, fixture_uniform_u_tint, 1) && !shv_set_doubles(variant, uniform, &number, 1));
+    CHECK(shv_unit(variant, uniform) == -1 && shv_attribute(variant, "a") == -1 && shv_output(variant, "a") == -1);
+    CHECK(shv_block_size(variant, "a") == -1 && shv_block_binding(variant, "a") == -1 &&
+          shv_offset(variant, "a", "b") == -1);
+    CHECK(shv_error(shv_use(NULL, fixture_program_v330, 0)) && !shv_set_int(shv_hold(NULL, program), uniform, 1));
+    CHECK(!shv_reload(NULL, fixture_pack()) && shv_warm_up(NULL, 1) == 0 &&
+          strstr(shv_last_error(), "library is null"));
+    CHECK(!shv_cost_create(NULL, program, NULL) && !shv_cost_start(NULL, 0) &&
+          shv_cost_get_state(NULL) == SHV_COST_FAILED);
+
+    const shv_values held = shv_hold(library, fixture_program_v330);
+    CHECK(strstr(shv_error(shv_use(library, program, 0)), "no such program") && *reports == 0);
+    CHECK(!shv_set_floats(held, fixture_uniform_u_tint, NULL, 1) && strstr(shv_last_error(), "values are null"));
+    CHECK(!shv_set_float(held, uniform, 1) && *reports == 1);
+    CHECK(!shv_set_float(held, portable_uniform_sample, 1) && *reports == 2);
+    CHECK(!shv_set_float(held, shv_element(fixture_uniform_u_steps, 3), 1) && *reports == 3);
+    CHECK(!shv_set_float(shv_hold(library, program), fixture_uniform_u_tint, 1) && *reports == 4);
+    return NULL;
+}
+
+const char* misuse_from_c(shv_loader loader) {
+    int reports = 0;
+    shv_library* library =
+        shv_create(fixture_pack(), loader, &(shv_options){.on_error = count_report, .user = &reports});
+    const char* failed = check_zeros(library, &reports);
     shv_destroy(library);
     return failed;
 }

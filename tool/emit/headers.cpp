@@ -140,7 +140,8 @@ std::string c_header(const pack::Reader& reader) {
     }
     text += '\n';
     for (std::uint32_t i = 0; i < reader.all<pack::UniformName>().size(); ++i)
-        define(concat("uniform_", reader.uniform_name(i)), concat("SHV_UNIFORM(", i, "U)"));
+        define(concat("uniform_", reader.uniform_name(i)),
+               concat("SHV_UNIFORM(", i, "U, ", reader.header().interface_id, "U)"));
     return text;
 }
 

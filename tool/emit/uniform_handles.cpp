@@ -104,8 +104,8 @@ private:
         if (!shape.types.empty())
             return concat(shape.is_array ? "::shv::UniformArray<" : "::shv::Uniform<", join(shape.types, ", "), ">");
         if (!shape.elements.empty())
-            return concat("::std::array<", type_of(shape.element_shape()), ", ", shape.elements.rbegin()->first + 1,
-                          ">");
+            return concat("::shv::HandleArray<", type_of(shape.element_shape()), ", ",
+                          shape.elements.rbegin()->first + 1, ">");
         std::string body;
         Identifiers members;
         for (const auto& [name, field] : shape.fields)
@@ -121,7 +121,9 @@ private:
     }
 
     [[nodiscard]] std::string value_of(const Handle& shape, const Handle* handle) const {
-        if (!shape.types.empty()) return handle == nullptr ? "{}" : concat("{{", handle->index, "U}}");
+        if (!shape.types.empty())
+            return concat("{{", handle == nullptr ? pack::none : handle->index, "U, 0U, ",
+                          reader_.header().interface_id, "U}}");
         std::vector<std::string> parts;
         for (const auto& [name, field] : shape.fields)
             parts.push_back(value_of(field, part(handle, &Handle::fields, name)));
@@ -129,7 +131,7 @@ private:
         const Handle element = shape.element_shape();
         for (std::size_t i = 0; i <= shape.elements.rbegin()->first; ++i)
             parts.push_back(value_of(element, part(handle, &Handle::elements, i)));
-        return concat("{{", join(parts, ", "), "}}");
+        return concat("{{{", join(parts, ", "), "}}}");
     }
 
     const pack::Reader& reader_;

@@ -8,7 +8,7 @@ namespace shv {
 enum class Timing : std::uint8_t {
     automatic,  ///< `queries` where the driver has sound ones, else `finish`
     queries,    ///< GL's timer queries, which never make a frame wait
-    finish,     ///< the clock, between two glFinish calls
+    finish,     ///< the clock, between two waits for the GPU
     own,        ///< what the game passes to `add_time`
 };
 

@@ -27,6 +27,8 @@ struct Program {
 struct AnyUniform {
     std::uint32_t index = ~std::uint32_t{0};
     std::uint32_t element = 0;
+    /// As in Program. A library refuses the handles of another pack.
+    std::uint32_t interface_id = 0;
 
     constexpr explicit operator bool() const { return index != ~std::uint32_t{0}; }
 };
@@ -37,9 +39,24 @@ struct Uniform : AnyUniform {};
 
 template <Type... Types>
 struct UniformArray : AnyUniform {
-    constexpr Uniform<Types...> operator[](std::uint32_t position) const { return {{index, element + position}}; }
+    constexpr Uniform<Types...> operator[](std::size_t position) const { return {from(position)}; }
     /// The elements from `position` on.
-    [[nodiscard]] constexpr UniformArray from(std::uint32_t position) const { return {{index, element + position}}; }
+    [[nodiscard]] constexpr UniformArray from(std::size_t position) const {
+        constexpr std::uint32_t last = ~std::uint32_t{0};  // wrapping round would give another element
+        return {
+            {index, position > last - element ? last : element + static_cast<std::uint32_t>(position), interface_id}};
+    }
+};
+
+/// The handles of an array of structs or of arrays. An index past its end gives empty ones, which `set` reports.
+template <class Element, std::size_t Count>
+struct HandleArray : std::array<Element, Count> {
+    constexpr const Element& operator[](std::size_t position) const {
+        return position < Count ? this->data()[position] : past_the_end;
+    }
+
+private:
+    static constexpr Element past_the_end{};
 };
 
 /// An effect with `Count` values.

@@ -1,19 +1,17 @@
 /* The runtime for C. Each function does what its namesake in shv.hpp does, under the same rules.
+   A handle that is null or all zero is an error: the call fails, and shv_last_error or `on_error` says why.
    Link with a C++ linker, as CMake does by itself. */
 #pragma once
 
 /* NOLINTBEGIN(modernize-*, readability-identifier-naming): this is C */
-#include <stddef.h>
-#include <stdint.h>
+#include "shv/set_inline.h"
 
 #ifdef __cplusplus
-#define SHV_API extern "C"
 #define SHV_PROGRAM(index, interface_id) (shv_program{index, interface_id})
-#define SHV_UNIFORM(index) (shv_uniform{index, 0})
+#define SHV_UNIFORM(index, interface_id) (shv_uniform{index, 0, interface_id})
 #else
-#define SHV_API
 #define SHV_PROGRAM(index, interface_id) ((shv_program){index, interface_id})
-#define SHV_UNIFORM(index) ((shv_uniform){index, 0})
+#define SHV_UNIFORM(index, interface_id) ((shv_uniform){index, 0, interface_id})
 #endif
 
 typedef uint64_t shv_mask;
@@ -33,12 +31,16 @@ typedef struct shv_program {
 typedef struct shv_uniform {
     uint32_t index;
     uint32_t element;
+    uint32_t interface_id;
 } shv_uniform;
 
 typedef struct shv_variant {
-    void* program;
-    void* variant;
+    shv_detail_table* program;
+    uint64_t ticket;
 } shv_variant;
+
+/* What shv_hold gives. The shv_set functions take it as they take a variant. */
+typedef shv_variant shv_values;
 
 /* A run-time define that is one whole number. */
 typedef struct shv_define {
@@ -66,13 +68,14 @@ typedef struct shv_options {
     size_t constant_count;
 } shv_options;
 
-/* Why the last shv_create, shv_parse_mask or shv_reload on this thread failed. */
+/* Why the last shv_create, shv_parse_mask, shv_reload or call with a null handle on this thread failed. */
 SHV_API const char* shv_last_error(void);
 
 /* Null on failure. `options` may be null. */
 SHV_API shv_library* shv_create(shv_bytes pack, shv_loader loader, const shv_options* options);
 SHV_API void shv_destroy(shv_library* library);
 
+SHV_API shv_values shv_hold(shv_library* library, shv_program program);
 SHV_API shv_variant shv_use(shv_library* library, shv_program program, shv_mask mask);
 SHV_API shv_variant shv_try_use(shv_library* library, shv_program program, shv_mask mask);
 SHV_API shv_variant shv_use_uber(shv_library* library, shv_program program, shv_mask mask);
@@ -96,7 +99,7 @@ SHV_API int shv_set_doubles(shv_variant variant, shv_uniform uniform, const doub
 
 /* An array from one of its elements on. */
 static inline shv_uniform shv_element(shv_uniform array, uint32_t position) {
-    array.element += position;
+    array.element = position > UINT32_MAX - array.element ? UINT32_MAX : array.element + position;
     return array;
 }
 
@@ -120,8 +123,37 @@ SHV_API const char* shv_target(shv_library* library, shv_program program);
 SHV_API const char* shv_recorded(shv_library* library);
 SHV_API void shv_queue_warm_up(shv_library* library, const char* recorded);
 SHV_API size_t shv_warm_up(shv_library* library, uint32_t budget_microseconds);
+typedef void (*shv_warm_up_draw)(shv_program program, shv_mask mask, shv_variant variant, void* user);
+SHV_API size_t shv_warm_up_with(shv_library* library, uint32_t budget_microseconds, shv_warm_up_draw draw, void* user);
 
 /* Returns 0 on failure, and then nothing has changed. */
 SHV_API int shv_reload(shv_library* library, shv_bytes pack);
 SHV_API void shv_context_lost(shv_library* library);
+
+/* The library has all of the shv_set functions, for other languages. In C, the commonest try the inline part first. */
+static inline int shv_detail_try(shv_variant variant, shv_uniform uniform, uint32_t scalar, const void* values,
+                                 size_t count) {
+    return variant.program && values && uniform.element == 0 && count <= 16 &&
+           shv_detail_set(variant.program, variant.ticket, uniform.index,
+                          shv_detail_key(uniform.interface_id, uniform.index, scalar, (uint32_t)count), values,
+                          4 * count);
+}
+static inline int shv_detail_set_floats(shv_variant variant, shv_uniform uniform, const float* values, size_t count) {
+    return shv_detail_try(variant, uniform, SHV_DETAIL_FLOAT, values, count) ||
+           shv_set_floats(variant, uniform, values, count);
+}
+static inline int shv_detail_set_ints(shv_variant variant, shv_uniform uniform, const int32_t* values, size_t count) {
+    return shv_detail_try(variant, uniform, SHV_DETAIL_INT, values, count) ||
+           shv_set_ints(variant, uniform, values, count);
+}
+static inline int shv_detail_set_float(shv_variant variant, shv_uniform uniform, float value) {
+    return shv_detail_set_floats(variant, uniform, &value, 1);
+}
+static inline int shv_detail_set_int(shv_variant variant, shv_uniform uniform, int32_t value) {
+    return shv_detail_set_ints(variant, uniform, &value, 1);
+}
+#define shv_set_floats(...) shv_detail_set_floats(__VA_ARGS__)
+#define shv_set_ints(...) shv_detail_set_ints(__VA_ARGS__)
+#define shv_set_float(...) shv_detail_set_float(__VA_ARGS__)
+#define shv_set_int(...) shv_detail_set_int(__VA_ARGS__)
 /* NOLINTEND(modernize-*, readability-identifier-naming) */

@@ -19,7 +19,8 @@ namespace shv {
 
 namespace detail {
 struct LibraryState;
-}
+struct LinkedProgram;
+}  // namespace detail
 
 /// A value, or the reason why there is none.
 template <class T>
@@ -51,8 +52,8 @@ struct Options {
     std::string cache_folder{};
     /// Told once about each unknown name, misfitting value and stale recorded variant. Unset, it is standard error.
     std::function<void(std::string_view message)> on_error{};
-    /// A promise that between a `use` and the `set`s for it nothing else calls glUseProgram. It saves the runtime from
-    /// naming or checking the program in each upload.
+    /// A promise that between a `use` and the `set`s on its Variant, only the `use` of some library calls glUseProgram.
+    /// It saves the runtime from naming or checking the program in those uploads. Held values need no such promise.
     bool exclusive_binding = false;
     /// Those that are not listed have their default.
     std::vector<Define> defines{};
@@ -63,8 +64,8 @@ struct BlockInfo {
     std::uint32_t size;  ///< in bytes, with one element of an unsized array
 };
 
-/// One variant of a program. It is two pointers, valid as long as its Library; after `reload` or `context_lost`, get
-/// it again for drawing.
+/// One variant of a program. It is a pointer and a number, valid as long as its Library; after `reload` or
+/// `context_lost`, get it again for drawing. A value that is set on it goes to GL at once.
 class Variant : public Values {
 public:
     /// Whether it is linked.
@@ -84,7 +85,7 @@ public:
     [[nodiscard]] bool has(AnyUniform uniform) const;
     [[nodiscard]] bool has(std::string_view uniform) const { return has(detail::look_up(*program_, uniform)); }
 
-    /// Each gives -1 for what the variant lacks.
+    /// Each gives -1 for what the variant lacks. A sampler's unit is the one that the game has set, if it has.
     [[nodiscard]] int unit(AnyUniform sampler) const;
     [[nodiscard]] int unit(std::string_view sampler) const { return unit(detail::look_up(*program_, sampler)); }
     [[nodiscard]] int attribute(std::string_view name) const;
@@ -95,12 +96,14 @@ public:
 private:
     friend class Library;
     friend struct Access;
-    Variant(detail::EntryTable* program, detail::LinkedProgram* variant) : Values(program, variant) {}
+    Variant(shv_detail_table* program, detail::Ticket ticket) : Values(program, ticket) {}
+    [[nodiscard]] const detail::LinkedProgram& linked() const;
 };
 
 class Library {
 public:
     using Loader = void* (*)(const char* name);
+    using WarmUpDraw = std::function<void(Program program, Mask mask, const Variant& variant)>;
 
     /// Copies the pack, and looks up GL functions and extensions. It compiles nothing.
     static Result<Library> create(Bytes pack, Loader loader, Options options = {});
@@ -113,15 +116,19 @@ public:
     /// Deletes its GL programs. If the context has gone already, call `context_lost` first.
     ~Library();
 
-    /// Links the variant if need be, binds it, and gives it the values that it has missed and the mask's dynamic bits.
+    /// What is set on the result makes no GL call, and waits for the program's next `use`. The result may be kept and
+    /// used for any number of draws.
+    Values hold(Program program);
+
+    /// Links the variant if need be, binds it, and sends it the values and dynamic bits that its GL program lacks.
     /// While the driver compiles a variant with constant effects, this binds the uber form if that is ready.
     Variant use(Program program, Mask mask);
 
-    /// The same, but calls `set_values(const Values&)` first. Each value then goes to GL once, whereas one that is set
-    /// after `use` may first have been brought up to date.
+    /// Calls `set_values(hold(program))`, and then `use`.
     template <class SetValues>
     Variant use(Program program, Mask mask, const SetValues& set_values) {
-        set_values(static_cast<const Values&>(hold_values(program)));
+        const Values values = hold(program);
+        set_values(values);
         return use(program, mask);
     }
 
@@ -137,7 +144,7 @@ public:
     /// Starts the driver on the variant, and neither waits nor binds.
     Variant prepare(Program program, Mask mask);
 
-    /// For setting values without choosing a variant.
+    /// Like `hold`, but a value also goes at once to the variant that was used last.
     Values values(Program program);
 
     /// By name. An unknown one gives a handle that is false, and is reported once.
@@ -151,15 +158,20 @@ public:
     /// Which of the project's targets the program uses on this context; empty if it lists none.
     [[nodiscard]] std::string_view target(Program program) const;
 
-    /// The variants that have been used so far, as text to keep for `queue_warm_up` or `--masks`.
+    /// The masks that `use` and `try_use` have been given so far, as text to keep for `queue_warm_up` or `--masks`. It
+    /// leaves out the bits that a program ignores, and the masks that the present pack does not have.
     [[nodiscard]] std::string recorded() const;
     /// Lines that no longer name a variant are reported and skipped.
     void queue_warm_up(std::string_view recorded);
     /// Links queued variants until `budget` has passed, and returns how many are left. Call it once a frame.
-    std::size_t warm_up(std::chrono::microseconds budget);
+    ///
+    /// Drivers finish compiling at a program's first draw, so each variant is drawn too: by `draw`, which is called
+    /// with the variant bound, or else by a draw that changes no pixel and no state.
+    std::size_t warm_up(std::chrono::microseconds budget, const WarmUpDraw& draw = {});
 
     /// Changes to a new build of the project, and returns how many linked variants changed. It links those at once; if
-    /// the pack is damaged, an effect has moved or the driver refuses one, nothing changes.
+    /// the pack is damaged, an effect has moved since the pack that `create` was given, or the driver refuses a
+    /// variant, nothing changes.
     Result<std::size_t> reload(Bytes pack);
 
     /// Forgets the GL programs without deleting them. The next `use` links again, in the context that is then current.
@@ -169,7 +181,6 @@ private:
     friend struct Access;
     explicit Library(std::unique_ptr<detail::LibraryState> state);
     static Result<Library> open(Bytes pack, std::function<void*(const char*)> loader, Options options);
-    Values hold_values(Program program);
 
     std::unique_ptr<detail::LibraryState> state_;
 };

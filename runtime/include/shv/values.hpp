@@ -1,10 +1,10 @@
 #pragma once
 
-#include <cstring>
 #include <iterator>
 #include <string_view>
 
 #include "shv/handles.hpp"
+#include "shv/set_inline.h"
 
 namespace shv {
 
@@ -12,25 +12,7 @@ struct Access;
 
 namespace detail {
 
-struct LinkedProgram;
-
-constexpr std::uint16_t shape_of(Type type) {
-    return static_cast<std::uint16_t>(static_cast<unsigned>(type.scalar) << 8 | type.components());
-}
-
-/// What the inline part of `set` needs of one uniform.
-struct Entry {
-    std::byte* value = nullptr;
-    /// The shape of a value that may be compared with `value` and copied there; 0 until the first one has been set.
-    std::uint16_t ready_shape = 0;
-    bool exists = false;
-    std::uint32_t slot = 0;
-};
-
-struct EntryTable {
-    Entry* entries = nullptr;
-    std::uint32_t count = 0;
-};
+using Ticket = std::uint64_t;
 
 /// Scalars on their way to a uniform. `components` is 0 if it is for the uniform's type to say.
 struct Scalars {
@@ -42,9 +24,8 @@ struct Scalars {
     bool is_checked;
 };
 
-void changed(EntryTable& table, LinkedProgram* variant, std::uint32_t slot);
-bool assign(EntryTable& table, LinkedProgram* variant, AnyUniform uniform, Scalars scalars);
-AnyUniform look_up(EntryTable& table, std::string_view name);
+bool assign(shv_detail_table& table, Ticket ticket, AnyUniform uniform, Scalars scalars);
+AnyUniform look_up(shv_detail_table& table, std::string_view name);
 
 template <class Range>
 using ElementOf = std::remove_cvref_t<decltype(*std::data(std::declval<const Range&>()))>;
@@ -53,7 +34,8 @@ using ElementOf = std::remove_cvref_t<decltype(*std::data(std::declval<const Ran
 
 /// The values of one program's uniforms. A value belongs to the program: every variant sees it from its next `use` on,
 /// also after a reload or a lost context. Setting a uniform that the program or variant lacks is no error and makes no
-/// GL call, and neither does setting the value that it already has.
+/// GL call, and neither does setting the value that the GL program already has. A handle of another pack and an
+/// element past the end of an array are reported to `Options::on_error`, once; the elements that fit are set.
 class Values {
 public:
     template <Type... Types, ValueOf<Types...> T>
@@ -89,35 +71,31 @@ public:
 protected:
     friend class Library;
     friend struct Access;
-    Values(detail::EntryTable* program, detail::LinkedProgram* variant) : program_(program), variant_(variant) {}
+    Values(shv_detail_table* program, detail::Ticket ticket) : program_(program), ticket_(ticket) {}
 
-    detail::EntryTable* program_;
-    detail::LinkedProgram* variant_;
+    shv_detail_table* program_;
+    detail::Ticket ticket_;
 
 private:
     template <Value T>
     bool set_one(AnyUniform uniform, const T& value, bool is_checked) const {
         constexpr Type type = ValueTraits<T>::type;
-        if (uniform.index >= program_->count) return false;
-        const detail::Entry& entry = program_->entries[uniform.index];
-        if (type.scalar != Scalar::bool_ && entry.ready_shape == detail::shape_of(type) && uniform.element == 0)
+        const std::uint64_t key = shv_detail_key(uniform.interface_id, uniform.index,
+                                                 static_cast<std::uint32_t>(type.scalar), type.components());
+        if (uniform.element == 0 && shv_detail_set(program_, ticket_, uniform.index, key, &value, sizeof value) != 0)
             [[likely]] {
-            // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): -0 and NaN must count as what their bits are
-            if (std::memcmp(entry.value, &value, sizeof value) == 0) return true;
-            std::memcpy(entry.value, &value, sizeof value);
-            detail::changed(*program_, variant_, entry.slot);
             return true;
         }
         const std::uint32_t components = ValueTraits<T>::has_shape || is_checked ? type.components() : 0;
-        return !entry.exists || detail::assign(*program_, variant_, uniform,
-                                               {&value, type.components(), type.scalar, components, is_checked});
+        return detail::assign(*program_, ticket_, uniform,
+                              {&value, type.components(), type.scalar, components, is_checked});
     }
 
     template <class Range>
     bool set_range(AnyUniform uniform, const Range& values, std::uint32_t components, bool is_checked) const {
         constexpr Type type = ValueTraits<detail::ElementOf<Range>>::type;
         return detail::assign(
-            *program_, variant_, uniform,
+            *program_, ticket_, uniform,
             {std::data(values), std::size(values) * type.components(), type.scalar, components, is_checked});
     }
 };

@@ -32,7 +32,7 @@ public:
             return fail(variant.error());
         timers.emplace(library_, options_.timing, options_.passes.size() + 1);
         if (!timers->work()) return fail("this driver has no timer queries");
-        trials_ = detail::plan_trials(library_.pack.reader, program_ ? &program.editions->main : nullptr,
+        trials_ = detail::plan_trials(library_.pack->reader, program_ ? &program.editions->main : nullptr,
                                       options_.passes, mask);
         lay_out_phases(mask);
         drawn_ = mask;

@@ -16,7 +16,7 @@ constexpr std::size_t most_in_flight = 8;
 
 Timers::Timers(const LibraryState& library, Timing timing, std::size_t count)
     : library_(library), contexts_lost_(library.contexts_lost), timing_(timing), count_(count) {
-    Finish = reinterpret_cast<decltype(Finish)>(library.loader("glFinish"));
+    Finish = reinterpret_cast<decltype(Finish)>(library.gl.loader("glFinish"));
     // llvmpipe's queries cover one tile of the picture.
     const bool is_software = library.gl.identity.find("llvmpipe") != std::string::npos;
     if (timing == Timing::automatic) timing_ = !is_software && load_queries() ? Timing::queries : Timing::finish;
@@ -35,7 +35,7 @@ bool Timers::load_queries() {
               : gl.version < 330 && !gl.has_extensions("GL_ARB_timer_query"))
         return false;
     const auto load = [&]<class Function>(Function& function, const std::string& name) {
-        function = reinterpret_cast<Function>(library_.loader((name + (gl.es ? "EXT" : "")).c_str()));
+        function = reinterpret_cast<Function>(gl.loader((name + (gl.es ? "EXT" : "")).c_str()));
         return function != nullptr;
     };
     return load(GenQueries, "glGenQueries") && load(DeleteQueries, "glDeleteQueries") && load(EndQuery, "glEndQuery") &&
