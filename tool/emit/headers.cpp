@@ -10,7 +10,7 @@
 namespace shv::tool {
 namespace {
 
-std::string namespace_of(const pack::Reader& reader) { return Identifiers{"main"}.add(reader[reader.header().name]); }
+std::string c_prefix_of(const pack::Reader& reader) { return Identifiers{"main"}.add(reader[reader.header().name]); }
 
 std::string banner() {
     return concat("/* ", generated_mark, ". Edits here are lost at the next build. */\n#pragma once\n\n");
@@ -18,7 +18,7 @@ std::string banner() {
 
 /// The name has the interface's id, so that a header and an embedded pack from different builds do not link.
 std::string embedded_function(const pack::Reader& reader) {
-    return concat("shv_", namespace_of(reader), "_pack_for_header_", reader.header().interface_id);
+    return concat("shv_", c_prefix_of(reader), "_pack_for_header_", reader.header().interface_id);
 }
 
 std::string embedded_declaration(const pack::Reader& reader) {
@@ -54,35 +54,73 @@ Effects own_effects(const pack::Reader& reader, std::uint32_t program) {
     return effects;
 }
 
+std::string cpp_effect(const pack::Reader& reader, const pack::Effect& effect, std::string_view name) {
+    if (effect.values.count == 0)
+        return concat("inline constexpr ::shv::Mask ", name, " = ::shv::Mask{1} << ", effect.bit, ";\n");
+    std::vector<std::string> values;
+    for (const pack::EffectValue value : reader[effect.values]) values.push_back(c_string(reader[value.text]));
+    return concat("inline constexpr ::shv::Choice<", values.size(), "> ", name, '{', effect.bit, ", {",
+                  join(values, ", "), "}};\n");
+}
+
+/// A mask is a plain number. Where DEBUG is a macro, `use(program, DEBUG)` would compile and draw another variant, and
+/// to change the macro would change the game's other code. So the game must say that it knows.
 std::string cpp_effects(const pack::Reader& reader, const Effects& effects) {
-    std::string text;
     Identifiers names{"pack", "programs", "effects", "uniforms", "blocks", "attributes", "interface_id"};
-    for (const pack::Effect& effect : effects) {
-        const std::string name = names.add(reader[effect.name]);
-        // An effect called DEBUG or OPAQUE must not break the header where that is a macro.
-        append(text, "#ifndef ", name, '\n');
-        if (effect.values.count == 0) {
-            append(text, "inline constexpr ::shv::Mask ", name, " = ::shv::Mask{1} << ", effect.bit, ";\n");
-        } else {
-            std::vector<std::string> values;
-            for (const pack::EffectValue value : reader[effect.values]) values.push_back(c_string(reader[value.text]));
-            append(text, "inline constexpr ::shv::Choice<", values.size(), "> ", name, '{', effect.bit, ", {",
-                   join(values, ", "), "}};\n");
+    std::vector<std::string> usual_names;
+    for (const pack::Effect& effect : effects) usual_names.push_back(names.add(reader[effect.name]));
+    std::string text;
+    for (std::size_t i = 0; i < effects.size(); ++i) {
+        const std::string written(reader[effects[i].name]);
+        const std::string usual = cpp_effect(reader, effects[i], usual_names[i]);
+        if (is_keyword(written)) {
+            text += usual;
+            continue;
         }
-        text += "#endif\n";
+        const std::string renamed = usual_names[i] != written ? usual_names[i] : names.add(written);
+        append(text, "#if defined(SHV_RENAME_", written, ")\n", cpp_effect(reader, effects[i], renamed),
+               "#elif defined(", written, ")\n#error \"", written, " is both an effect and a macro. Define SHV_RENAME_",
+               written, " and write ", renamed, " for the effect, or rename it in the project file.\"\n#else\n", usual,
+               "#endif\n");
+    }
+    return text;
+}
+
+/// Sets aside the macros that have the names which `code` declares. None of those names is a number, so a macro that
+/// takes the place of one in the game's code is a compile error.
+std::string without_macros(const NameSet& names, std::string_view code) {
+    std::string before;
+    std::string after;
+    for (const std::string& name : names) {
+        append(before, "#pragma push_macro(\"", name, "\")\n#undef ", name, '\n');
+        append(after, "#pragma pop_macro(\"", name, "\")\n");
+    }
+    return concat(before, code, '\n', after);
+}
+
+/// <windows.h> defines `near` and `far` as nothing, and `NEAR` and `FAR` as those. Both names are common in shaders
+/// and have meant nothing since 16-bit Windows, so they become names again.
+std::string free_near_and_far(const NameSet& names) {
+    std::string text;
+    for (const auto& [name, upper] : {std::pair("near", "NEAR"), {"far", "FAR"}}) {
+        if (!names.contains(name)) continue;
+        append(text, "#ifdef ", name, "\n#undef ", name, "\n#define ", name, ' ', name,
+               "\n#if defined(_WIN32) && defined(", upper, ")\n#undef ", upper, "\n#define ", upper,
+               "\n#endif\n#endif\n\n");
     }
     return text;
 }
 
 /// The names of all programs' blocks or attributes, so that a misspelt one does not compile.
 template <class Record>
-std::string cpp_names(const pack::Reader& reader, std::string_view scope, pack::Range<Record> pack::Edition::*range) {
+std::string cpp_names(const pack::Reader& reader, std::string_view scope, pack::Range<Record> pack::Edition::*range,
+                      NameSet& declared) {
     std::set<std::string_view> all;
     for (const pack::Edition edition : reader.all<pack::Edition>()) {
         for (const Record record : reader[edition.*range]) all.insert(reader[record.name]);
     }
     std::string text = concat("namespace ", scope, " {\n");
-    Identifiers names;
+    Identifiers names(declared);
     for (const std::string_view name : all)
         append(text, "inline constexpr ::std::string_view ", names.add(name), " = ", c_string(name), ";\n");
     return concat(text, "}  // namespace ", scope, "\n\n");
@@ -91,38 +129,49 @@ std::string cpp_names(const pack::Reader& reader, std::string_view scope, pack::
 }  // namespace
 
 std::string cpp_header(const pack::Reader& reader) {
-    const std::string name = namespace_of(reader);
-    std::string text =
-        concat(banner(), "#include <shv/shv.h>\n#include <shv/shv.hpp>\n\n", embedded_declaration(reader),
-               ";\n\nnamespace ", name, " {\n\n", "/// The embedded pack, which ", reader[reader.header().name],
-               ".shvpack.cpp defines.\ninline ::shv::Bytes pack() {\n    const ::shv_bytes bytes = ::",
-               embedded_function(reader), "();\n",
-               "    return {static_cast<const ::std::byte*>(bytes.data), bytes.size};\n}\n\n",
-               "inline constexpr ::std::uint32_t interface_id = ", reader.header().interface_id, "U;\n\n",
-               cpp_effects(reader, shared_effects(reader)), "\nnamespace programs {\n");
-    std::string scoped;
-    Identifiers programs;
+    const std::string name = global_name(reader[reader.header().name]);
+    const std::string interface_id = concat(reader.header().interface_id, 'U');
+    NameSet declared;
+    std::string handles = "namespace programs {\n";
+    std::string effects = cpp_effects(reader, shared_effects(reader));
+    Identifiers programs(declared);
     for (std::uint32_t i = 0; i < reader.all<pack::Program>().size(); ++i) {
         const std::string program = programs.add(reader[reader.all<pack::Program>()[i].name]);
-        append(text, "inline constexpr ::shv::Program ", program, '{', i, "U, ::", name, "::interface_id};\n");
-        if (const Effects own = own_effects(reader, i); !own.empty())
-            append(scoped, "namespace effects::", program, " {\n", cpp_effects(reader, own), "}\n\n");
+        append(handles, "inline constexpr ::shv::Program ", program, '{', i, "U, ", interface_id, "};\n");
+        if (const Effects own = own_effects(reader, i); !own.empty()) {
+            effects += without_macros({program}, concat("namespace effects::", program, " {"));
+            append(effects, cpp_effects(reader, own), "}\n");
+        }
     }
-    append(text, "}  // namespace programs\n\n", scoped, "namespace uniforms {\n", uniform_handles(reader),
-           "}  // namespace uniforms\n\n", cpp_names(reader, "blocks", &pack::Edition::blocks),
-           cpp_names(reader, "attributes", &pack::Edition::attributes), "}  // namespace ", name, '\n');
-    return text;
+    append(handles, "}  // namespace programs\n\nnamespace uniforms {\n", uniform_handles(reader, declared),
+           "}  // namespace uniforms\n\n");
+    handles += cpp_names(reader, "blocks", &pack::Edition::blocks, declared);
+    handles += cpp_names(reader, "attributes", &pack::Edition::attributes, declared);
+    return concat(banner(), "#include <shv/shv.h>\n#include <shv/shv.hpp>\n\n", embedded_declaration(reader), ";\n\n",
+                  free_near_and_far(declared), without_macros({name}, concat("namespace ", name, " {")),
+                  "\n/// The embedded pack, which ", reader[reader.header().name],
+                  ".shvpack.cpp defines.\ninline ::shv::Bytes pack() {\n    const ::shv_bytes bytes = ::",
+                  embedded_function(reader),
+                  "();\n    return {static_cast<const ::std::byte*>(bytes.data), bytes.size};\n}\n\n",
+                  "inline constexpr ::std::uint32_t interface_id = ", interface_id, ";\n\n", effects, '\n',
+                  without_macros(declared, handles), "\n}  // namespace ", name, '\n');
 }
 
 std::string c_header(const pack::Reader& reader) {
-    const std::string prefix = namespace_of(reader) + '_';
+    const std::string prefix = c_prefix_of(reader) + '_';
     Identifiers names{prefix + "pack"};
-    std::string text =
+    const std::string text =
         concat(banner(), "#include <shv/shv.h>\n\n/* The embedded pack, which ", reader[reader.header().name],
                ".shvpack.cpp defines. */\n", embedded_declaration(reader), ";\nstatic inline shv_bytes ", prefix,
                "pack(void) { return ", embedded_function(reader), "(); }\n\n");
+    std::string checks;
+    std::string macros;
     const auto define = [&](std::string_view name, const std::string& value) {
-        append(text, "#define ", names.add(concat(prefix, name)), ' ', value, '\n');
+        // A second definition would only be a warning, and one of the two would have the other's value.
+        const std::string macro = names.add(concat(prefix, name));
+        append(checks, "#ifdef ", macro, "\n#error \"", macro,
+               " is already a macro; change the name in the project file.\"\n#endif\n");
+        append(macros, "#define ", macro, ' ', value, '\n');
     };
     const auto define_effect = [&](const std::string& name, const pack::Effect& effect) {
         const auto shifted = [&](std::uint32_t value) { return concat("((shv_mask)", value, " << ", effect.bit, ')'); };
@@ -131,18 +180,18 @@ std::string c_header(const pack::Reader& reader) {
             define(concat(name, '_', reader[reader[effect.values][i].text]), shifted(i));
     };
     for (const pack::Effect& effect : shared_effects(reader)) define_effect(std::string(reader[effect.name]), effect);
-    text += '\n';
+    macros += '\n';
     for (std::uint32_t i = 0; i < reader.all<pack::Program>().size(); ++i) {
         define(concat("program_", reader[reader.all<pack::Program>()[i].name]),
                concat("SHV_PROGRAM(", i, "U, ", reader.header().interface_id, "U)"));
         for (const pack::Effect& effect : own_effects(reader, i))
             define_effect(concat(reader[reader.edition(i).name], '_', reader[effect.name]), effect);
     }
-    text += '\n';
+    macros += '\n';
     for (std::uint32_t i = 0; i < reader.all<pack::UniformName>().size(); ++i)
         define(concat("uniform_", reader.uniform_name(i)),
                concat("SHV_UNIFORM(", i, "U, ", reader.header().interface_id, "U)"));
-    return text;
+    return concat(text, checks, '\n', macros);
 }
 
 // Every shader edit compiles this again, so it includes no header that takes time.

@@ -72,7 +72,7 @@ struct Handle {
 
 class UniformHandles {
 public:
-    explicit UniformHandles(const pack::Reader& reader) : reader_(reader) {
+    UniformHandles(const pack::Reader& reader, NameSet& declared) : reader_(reader), declared_(declared) {
         for (const pack::Uniform uniform : reader.all<pack::Uniform>()) {
             if (uniform.effect_bit != pack::none) continue;
             Handle& leaf = root_.at(concat('.', reader.uniform_name(uniform.name)));
@@ -107,7 +107,7 @@ private:
             return concat("::shv::HandleArray<", type_of(shape.element_shape()), ", ",
                           shape.elements.rbegin()->first + 1, ">");
         std::string body;
-        Identifiers members;
+        Identifiers members(declared_);
         for (const auto& [name, field] : shape.fields)
             append(body, "    ", type_of(field), ' ', members.add(name), ";\n");
         const std::string name = concat("Struct", struct_count_++, '_');
@@ -135,8 +135,9 @@ private:
     }
 
     const pack::Reader& reader_;
+    NameSet& declared_;
     Handle root_;
-    Identifiers names_{"structs_"};
+    Identifiers names_{declared_, {"structs_"}};
     std::string structs_;
     std::string variables_;
     int struct_count_ = 0;
@@ -144,6 +145,8 @@ private:
 
 }  // namespace
 
-std::string uniform_handles(const pack::Reader& reader) { return UniformHandles(reader).write(); }
+std::string uniform_handles(const pack::Reader& reader, NameSet& declared) {
+    return UniformHandles(reader, declared).write();
+}
 
 }  // namespace shv::tool
