@@ -39,6 +39,7 @@ private:
     };
 
     bool load_queries();
+    void wait_for_gpu() const;
     [[nodiscard]] bool has_arrived(const Frame& frame) const;
 
     const LibraryState& library_;
