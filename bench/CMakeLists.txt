@@ -12,3 +12,6 @@ target_link_libraries(call_bench PRIVATE shadervariants_runtime shadervariants_p
 
 add_executable(runtime_bench runtime_bench.cpp)
 target_link_libraries(runtime_bench PRIVATE timed_shaders shv_headless benchmark::benchmark)
+
+add_executable(frame_bench frame_bench.cpp frames_from_c.c)
+target_link_libraries(frame_bench PRIVATE timed_shaders shv_headless)

@@ -27,7 +27,6 @@ namespace {
 using benchmark::State;
 using timed::programs::material;
 using Vec4 = std::array<float, 4>;
-using Mat4 = std::array<float, 16>;
 namespace uniforms = timed::uniforms;
 
 constexpr shv::Mask variant_count = 100;
@@ -49,7 +48,6 @@ shv::Library& linked(bool exclusive) {
 class NameCache {
 public:
     explicit NameCache(GLuint program) : program_(program) {}
-    [[nodiscard]] GLuint program() const { return program_; }
 
     GLint operator[](const std::string& name) {
         const auto found = locations_.find(name);
@@ -112,6 +110,12 @@ void set_handle(State& state, bool changes, bool exclusive) {
     time_sets(state, changes, [&](const Vec4& value) { variant.set(uniforms::u_color, value); });
 }
 
+void set_held(State& state) {
+    const shv::Values values = linked(false).hold(material);
+    time_sets(state, true, [&](const Vec4& value) { values.set(uniforms::u_color, value); });
+    linked(false).use(material, 0);
+}
+
 template <bool IsLong>
 void set_by_name(State& state) {
     const shv::Variant variant = linked(false).use(material, 0);
@@ -141,74 +145,6 @@ void use_without_gl(State& state) {
     state.counters["allocations"] = static_cast<double>(allocations - before);
 }
 
-/// The eight uniforms of one draw. Three are the same all frame, unless every one is to change.
-struct Draw {
-    shv::Mask mask;
-    Mat4 own_matrix;
-    Vec4 own;
-    Mat4 shared_matrix;
-    Vec4 shared;
-};
-
-/// The argument is 0 for a typical frame, sorted by variant, and 1 for the worst: every draw has another variant and
-/// eight new values.
-template <class Submit>
-void time_frames(State& state, const Submit& submit) {
-    constexpr std::size_t draw_count = 5000;
-    const bool worst = state.range(0) == 1;
-    std::vector<Draw> draws;
-    for (std::size_t i = 0; i < draw_count; ++i) {
-        const auto own = static_cast<float>(i);
-        const float shared = worst ? own : 1;
-        draws.push_back({worst ? i % variant_count : i * variant_count / draw_count, {own}, {own}, {shared}, {shared}});
-        submit(draws.back());
-    }
-    for ([[maybe_unused]] auto iteration : state) {
-        for (const Draw& draw : draws) submit(draw);
-    }
-}
-
-void frame_name_cache(State& state) {
-    std::unordered_map<shv::Mask, NameCache> programs;
-    for (shv::Mask mask = 0; mask < variant_count; ++mask)
-        programs.emplace(mask, linked(false).find(material, mask).gl_name());
-    time_frames(state, [&](const Draw& draw) {
-        NameCache& cache = programs.at(draw.mask);
-        glUseProgram(cache.program());
-        glUniformMatrix4fv(cache["u_model"], 1, GL_FALSE, draw.own_matrix.data());
-        glUniformMatrix4fv(cache["u_view_projection"], 1, GL_FALSE, draw.shared_matrix.data());
-        glUniform4fv(cache["u_color"], 1, draw.own.data());
-        glUniform4fv(cache["u_emissive"], 1, draw.own.data());
-        glUniform4fv(cache["u_light_direction"], 1, draw.shared.data());
-        glUniform4fv(cache["u_light_color"], 1, draw.shared.data());
-        glUniform1f(cache["u_roughness"], draw.own[0]);
-        glUniform1f(cache["u_time"], draw.own[0]);
-    });
-}
-
-void set_all(const shv::Values& values, const Draw& draw) {
-    values.set(uniforms::u_model, draw.own_matrix);
-    values.set(uniforms::u_view_projection, draw.shared_matrix);
-    values.set(uniforms::u_color, draw.own);
-    values.set(uniforms::u_emissive, draw.own);
-    values.set(uniforms::u_light_direction, draw.shared);
-    values.set(uniforms::u_light_color, draw.shared);
-    values.set(uniforms::u_roughness, draw.own[0]);
-    values.set(uniforms::u_time, draw.own[0]);
-}
-
-void frame_use_then_set(State& state, bool exclusive) {
-    shv::Library& library = linked(exclusive);
-    time_frames(state, [&](const Draw& draw) { set_all(library.use(material, draw.mask), draw); });
-}
-
-void frame_set_within_use(State& state) {
-    shv::Library& library = linked(false);
-    time_frames(state, [&](const Draw& draw) {
-        library.use(material, draw.mask, [&](const shv::Values& values) { set_all(values, draw); });
-    });
-}
-
 /// Mesa keeps a cache of its own, which would make the second compile of a text free; so each is compiled only once.
 void link_variants(State& state) {
     static const std::string folder =
@@ -228,14 +164,11 @@ BENCHMARK(set_name_cache<true>)->Name("set_name_cache/long");
 BENCHMARK_CAPTURE(set_handle, changed, true, false);
 BENCHMARK_CAPTURE(set_handle, changed_exclusive, true, true);
 BENCHMARK_CAPTURE(set_handle, unchanged, false, false);
+BENCHMARK(set_held);
 BENCHMARK(set_by_name<false>)->Name("set_by_name/short");
 BENCHMARK(set_by_name<true>)->Name("set_by_name/long");
 BENCHMARK(set_from_c);
 BENCHMARK(use_without_gl);
-BENCHMARK(frame_name_cache)->Arg(0)->Arg(1)->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(frame_use_then_set, safe, false)->Arg(0)->Arg(1)->Unit(benchmark::kMicrosecond);
-BENCHMARK_CAPTURE(frame_use_then_set, exclusive, true)->Arg(0)->Arg(1)->Unit(benchmark::kMicrosecond);
-BENCHMARK(frame_set_within_use)->Arg(0)->Arg(1)->Unit(benchmark::kMicrosecond);
 BENCHMARK(link_variants)
     ->Name("link_cold")
     ->Iterations(28)
