@@ -114,8 +114,8 @@ Scene::Scene(shv::Library& shaders) : shaders_(shaders), pattern_(make_pattern()
     // Values belong to the program, so these are set once for all its variants.
     const glm::vec3 sun = glm::normalize(glm::vec3(-0.7F, 0.9F, 0.55F));
     const glm::mat4 from_sun = glm::ortho(-6.F, 6.F, -6.F, 6.F, -30.F, 30.F) * glm::lookAt(sun, {}, glm::vec3(0, 1, 0));
-    shaders_.values(example::programs::depth).set(uniforms::u_view_projection, from_sun);
-    const shv::Values mesh = shaders_.values(example::programs::mesh);
+    shaders_.hold(example::programs::depth).set(uniforms::u_view_projection, from_sun);
+    const shv::Values mesh = shaders_.hold(example::programs::mesh);
     mesh.set(uniforms::u_light_view_projection, from_sun);
     mesh.set(uniforms::u_ambient, glm::vec3(0.3F, 0.32F, 0.38F));
     mesh.set(uniforms::u_fog_color, sky);
@@ -147,13 +147,14 @@ Scene::Mesh Scene::upload_surface(int columns, int rows, bool is_column) {
 }
 
 void Scene::draw_objects(shv::Program program, shv::Mask effects, float seconds) {
+    const shv::Values values = shaders_.hold(program);
     for (const Object& object : objects_) {
+        // One block of setters serves both programs and every variant.
+        values.set(uniforms::u_model, glm::translate(glm::mat4(1), object.position));
+        values.set(uniforms::u_bones, sway(1.5F * seconds + 1.7F * object.position.x));
+        values.set(uniforms::u_color, object.color);
         const shv::Variant shader = shaders_.use(program, effects & ~object.effects_off);
         if (!shader) throw std::runtime_error(shader.error());
-        // One block of setters serves both programs and every variant.
-        shader.set(uniforms::u_model, glm::translate(glm::mat4(1), object.position));
-        shader.set(uniforms::u_bones, sway(1.5F * seconds + 1.7F * object.position.x));
-        shader.set(uniforms::u_color, object.color);
         bind_texture(shader.unit(uniforms::u_diffuse), pattern_);
         bind_texture(shader.unit(uniforms::u_shadow_map), shadow_map_);
 
@@ -190,7 +191,7 @@ void Scene::draw(shv::Mask effects, float seconds, GLuint framebuffer, glm::ivec
     const float aspect = static_cast<float>(viewport.z) / static_cast<float>(std::max(viewport.w, 1));
     const glm::mat4 camera = glm::perspective(0.75F, aspect, 0.1F, 60.F) *
                              glm::lookAt(glm::vec3(0.4F, 2.6F, 5.6F), {0.1F, 0.9F, 0}, {0, 1, 0});
-    shaders_.values(example::programs::mesh).set(uniforms::u_view_projection, camera);
+    shaders_.hold(example::programs::mesh).set(uniforms::u_view_projection, camera);
     draw_objects(example::programs::mesh, effects, seconds);
 }
 
