@@ -2,16 +2,19 @@
 # stamp shows that it has run, and the depfile says when it must run again.
 function(_shadervariants_add_step owner stamp tool)
     cmake_parse_arguments(PARSE_ARGV 3 arg "" "COMMENT;WORKING_DIRECTORY" "ARGUMENTS;BYPRODUCTS;DEPENDS")
+    set(path "${CMAKE_CURRENT_BINARY_DIR}/${stamp}")
+    set(outputs "${path}.stamp")
+    set(forget)
     if(CMAKE_GENERATOR MATCHES "Makefiles")
+        list(APPEND outputs "${path}.d")  # so that the step runs again if the depfile is deleted
         # CMake only ever adds to what it has read from depfiles, so a file that is gone would rerun the step for ever.
         set(forget COMMAND "${CMAKE_COMMAND}" -E rm -f
                    "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${owner}.dir/compiler_depend.internal")
     endif()
-    set(path "${CMAKE_CURRENT_BINARY_DIR}/${stamp}")
     cmake_policy(PUSH)
     cmake_policy(SET CMP0116 NEW)
     add_custom_command(
-        OUTPUT "${path}.stamp"
+        OUTPUT ${outputs}
         BYPRODUCTS ${arg_BYPRODUCTS}
         COMMAND "${tool}" ${arg_ARGUMENTS} --quiet --depfile "${path}.d" --depfile-target "${stamp}.stamp"
         ${forget}

@@ -131,6 +131,16 @@ class Outputs(FolderTest):
         exports = "".join(f"shadervariants_add_export(e{n} LIBRARY s TO {n} OUTPUT one)\n" for n in (330, 410))
         self.assertIn("e330 and e410 both export", self.configure(exports, status=1).stderr)
 
+    def test_are_not_stale_after_the_depfile_is_deleted(self):
+        self.configure()
+        self.run_command("cmake", "--build", "out", "--target", "s_build")
+        next(self.folder.glob("out/s.shaders/*.d")).unlink()
+        include = self.folder / "game/a:b=c/tone map.glsl"
+        time.sleep(0.02)
+        include.write_text(include.read_text().replace("1.25", "2.75"))
+        self.run_command("cmake", "--build", "out", "--target", "s_build")
+        self.assertIn(b"2.75", self.contents("out")["my.pack"])
+
     def test_of_an_old_project_name_are_removed(self):
         self.write({"game/a:b=c/masks": "0"})
         self.configure("shadervariants_add_export(e LIBRARY s TO glsl OUTPUT one MASKS a:b=c/masks)")

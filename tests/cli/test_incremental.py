@@ -179,7 +179,7 @@ class Incremental(FolderTest):
         folder = self.work / self.shaders.random.choice(folders)
         # The stage files count as one choice, or they would be nearly all.
         kinds = {os.path.splitext(name)[1] == ".frag" or name: name for name in sorted(visible(folder))}
-        chosen = self.shaders.random.choice([*kinds.values(), "."])
+        chosen = self.shaders.random.choice([*kinds.values(), *folder.glob("*.d"), "."])
         if chosen == ".":
             shutil.rmtree(folder)
         else:
@@ -235,7 +235,8 @@ class Incremental(FolderTest):
 
     def test_make(self):
         for out, spelled in (("out", "out"), ("o=u:t;", "o$(or =)u\\:t$(or \\;)")):
-            text = f"{spelled}/g.shvpack:\n\t{self.command(out)}\n-include $(wildcard */g.d)\n"
+            text = f"{spelled}/g.shvpack: {spelled}/g.d\n\t{self.command(out)}\n"
+            text += f"{spelled}/g.d:\ninclude $(wildcard */g.d)\n"
             self.check_runner(
                 lambda text=text: self.write({"work/Makefile": text}),
                 ("make",),

@@ -134,7 +134,8 @@ void Depfile::date_target() const {
     std::error_code ignored;
     const fs::file_time_type now = fs::file_time_type::clock::now();
     const fs::file_time_type own = fs::last_write_time(target_, ignored);
-    fs::file_time_type newest = own;
+    // A Makefile may add the depfile itself, to notice when that is deleted.
+    fs::file_time_type newest = std::max(own, fs::last_write_time(path_, ignored));
     for (const fs::path& prerequisite : prerequisites_) {
         // A target dated in the future would hide the edits until then.
         if (const fs::file_time_type time = fs::last_write_time(prerequisite, ignored); time <= now)
