@@ -6,6 +6,8 @@
 #include <unistd.h>
 #endif
 
+#include <algorithm>
+
 #include "diagnostics/diagnostic.hpp"
 #include "support/text.hpp"
 
@@ -86,9 +88,14 @@ void Publisher::check(const Outputs& outputs) {
 }
 
 void Publisher::publish(const Outputs& outputs, const Outputs& obsolete) {
-    const std::lock_guard lock(mutex_);
-    const FolderLock turn(folder_);
+    // Most of an export is usually there already, and its threads need not take turns to see that.
+    const auto is_there = [](const OutputFile& output) { return try_read_file(output.path) == output.bytes; };
+    if (obsolete.empty() && std::ranges::all_of(outputs, is_there)) return;
+    std::unique_lock lock(mutex_);
+    std::shared_ptr<const void> turn = turn_.lock();
+    if (!turn) turn_ = turn = std::make_shared<FolderLock>(folder_);
     const std::vector<Change> changes = plan(outputs);
+    lock.unlock();
     std::error_code error;
     try {
         for (const auto& [output, real, old] : changes) {
@@ -104,6 +111,7 @@ void Publisher::publish(const Outputs& outputs, const Outputs& obsolete) {
         for (const Change& change : changes) fs::remove(temporary_for(change.real), error);
         throw;
     }
+    lock.lock();
     for (const OutputFile& file : obsolete) remove(file);
 }
 

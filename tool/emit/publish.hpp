@@ -25,7 +25,7 @@ struct OutputFile {
 
 using Outputs = std::vector<OutputFile>;
 
-/// Safe to share between threads. All of it throws Fatal.
+/// Threads may share one if they publish different files. All of it throws Fatal.
 class Publisher {
 public:
     /// Makes `folder`. Publishers for one folder take turns, also between processes.
@@ -51,6 +51,7 @@ private:
     std::set<fs::path> inputs_;
     std::mutex mutex_;
     Router router_;
+    std::weak_ptr<const void> turn_;  // the lock on the folder, held while any thread is writing
 };
 
 }  // namespace shv::tool

@@ -149,7 +149,7 @@ ExportResult export_variants(const pack::Reader& reader, std::span<const Selecti
     if (shard.index != 0) lists.clear();
     publisher.publish(lists, folder.obsolete());
     for (const OutputFile& list : lists) result.written.push_back(list.path);
-    std::ranges::sort(result.written);
+    std::ranges::sort(result.written, {}, &fs::path::native);
     return result;
 }
 
