@@ -191,6 +191,7 @@ class Exports(FilesTest):
             self.export("-j1", to="spirv-opengl", status=1)
         self.assertEqual(self.contents("out")["index.json"], index)
         self.assertGreater(len(list(self.folder.glob("out/*.spv"))), 3)
+        self.write({f"out/.{next(self.folder.glob('out/*.frag.spv')).name}.shv-new": "left by a kill"})
         self.build("0.75")
         self.export(to="spirv-opengl")
         self.assert_as_clean(to="spirv-opengl")

@@ -117,6 +117,8 @@ void Publisher::publish(const Outputs& outputs, const Outputs& obsolete) {
 
 void Publisher::remove(const OutputFile& obsolete) {
     std::error_code error;
+    const fs::path left_by_a_kill = temporary_for(obsolete.path);
+    if (!inputs_.contains(router_.follow(left_by_a_kill).real)) fs::remove(left_by_a_kill, error);
     // A link is the user's, and so is what it leads to.
     if (!fs::is_regular_file(fs::symlink_status(obsolete.path, error))) return;
     const std::optional<std::string> old = try_read_file(obsolete.path);
