@@ -6,8 +6,6 @@
 #include <unistd.h>
 #endif
 
-#include <algorithm>
-
 #include "diagnostics/diagnostic.hpp"
 #include "support/text.hpp"
 
@@ -88,9 +86,6 @@ void Publisher::check(const Outputs& outputs) {
 }
 
 void Publisher::publish(const Outputs& outputs, const Outputs& obsolete) {
-    // Most of an export is usually there already, and its threads need not take turns to see that.
-    const auto is_there = [](const OutputFile& output) { return try_read_file(output.path) == output.bytes; };
-    if (obsolete.empty() && std::ranges::all_of(outputs, is_there)) return;
     std::unique_lock lock(mutex_);
     std::shared_ptr<const void> turn = turn_.lock();
     if (!turn) turn_ = turn = std::make_shared<FolderLock>(folder_);

@@ -135,7 +135,9 @@ ExportResult export_variants(const pack::Reader& reader, std::span<const Selecti
                 if (!converted->reflection.empty())
                     outputs.push_back(folder.reflection_file(file.name, std::move(converted->reflection)));
             }
-            publisher.publish(outputs);
+            // Most files are usually there already, and threads need not take turns to see that.
+            const auto is_there = [](const OutputFile& output) { return try_read_file(output.path) == output.bytes; };
+            if (!std::ranges::all_of(outputs, is_there)) publisher.publish(outputs);
         } catch (const Fatal&) {
             first_failure = i;
             throw;
