@@ -147,8 +147,8 @@ function(shadervariants_add_export target)
 
     set(stamps)
     foreach(shard RANGE 1 ${arg_SHARDS})
-        list(APPEND stamps "${CMAKE_CURRENT_BINARY_DIR}/${target}.${shard}.stamp")
-        _shadervariants_add_step(${target} "${target}.${shard}" "${tool}"
+        list(APPEND stamps "${CMAKE_CURRENT_BINARY_DIR}/${target}.shards/${shard}.stamp")
+        _shadervariants_add_step(${target} "${target}.shards/${shard}" "${tool}"
             ARGUMENTS export "${stem}.shvpack" --to "${arg_TO}" -o "${arg_OUTPUT}" --shard ${shard}/${arg_SHARDS}
                       ${arg_OPTIONS}
             DEPENDS ${depends}

@@ -4,6 +4,7 @@ SHV_SEEDS and SHV_EDITS make the run longer.
 """
 
 import contextlib
+import functools
 import os
 import random
 import shutil
@@ -288,26 +289,28 @@ shadervariants_add_library(s PROJECT ../src/shadervariants.toml PACK_FILE assets
 shadervariants_add_export(e LIBRARY s TO glsl OUTPUT exported SHARDS 2 MASKS ../src/masks)
 """
 
-        def prepare(generator):
+        def prepare(generator, build):
             self.write({"game/CMakeLists.txt": lists})
             self.run_command("cmake", "--install", BUILD, "--prefix", "prefix")
             prefix = f"-DCMAKE_PREFIX_PATH={self.folder}/prefix"
-            self.run_command("cmake", "-S", "game", "-B", "work/b=1", "-G", generator, prefix)
+            self.run_command("cmake", "-S", "game", "-B", f"work/{build}", "-G", generator, prefix)
 
-        def assert_same():
+        def assert_same(build):
             clean = visible(self.work / "clean")
             exported = {name.removeprefix("g_glsl/"): clean.pop(name) for name in list(clean) if "/" in name}
-            self.assertEqual(visible(self.work / "b=1/s.shaders"), clean)
-            self.assertEqual(visible(self.work / "b=1/assets"), {"g.shvpack": clean["g.shvpack"]})
-            self.assertEqual(visible(self.work / "b=1/exported"), {**exported, "manifest.json": clean["g.json"]})
+            self.assertEqual(visible(self.work / build / "s.shaders"), clean)
+            self.assertEqual(visible(self.work / build / "assets"), {"g.shvpack": clean["g.shvpack"]})
+            exported["manifest.json"] = clean["g.json"]
+            self.assertEqual(visible(self.work / build / "exported"), exported)
 
-        for generator in ("Ninja", "Unix Makefiles"):
+        # CMake cannot spell a colon for Make.
+        for generator, build in (("Ninja", "b:=1"), ("Unix Makefiles", "b=1")):
             self.check_runner(
-                lambda generator=generator: prepare(generator),
-                ("cmake", "--build", "b=1"),
+                functools.partial(prepare, generator, build),
+                ("cmake", "--build", build),
                 "Building|Exporting",
-                assert_same,
-                folders=("b=1/s.shaders", "b=1/assets", "b=1/exported"),
+                functools.partial(assert_same, build),
+                folders=[f"{build}/{name}" for name in ("s.shaders", "assets", "exported")],
                 edits=EDITS // 2,
             )
 

@@ -14,10 +14,6 @@ constexpr bool can_link = false;  // only with a privilege that most users lack
 constexpr bool can_link = true;
 #endif
 
-constexpr std::string_view next_prerequisite = " \\\n  ";
-/// A first prerequisite for when the real one cannot come first. It is there wherever Make runs.
-constexpr std::string_view filler = " /bin/sh";
-
 /// Whether Make, Ninja and CMake all read it the same way.
 bool is_plain(const fs::path& path) {
     const std::string text = path.relative_path().generic_string();
@@ -27,13 +23,13 @@ bool is_plain(const fs::path& path) {
     return std::ranges::all_of(text, is_plain_character) && !text.ends_with(')') && !text.ends_with(' ');
 }
 
-/// Only Make reads what this gives for ';', and for '=' with `hides_equals`. To Ninja that is a missing file, so it
-/// runs the command every time.
-std::string escaped(const fs::path& path, bool hides_equals) {
+/// For the paths that cannot be listed as a link. Only Make reads what this gives for ';' and '='. To Ninja that is a
+/// missing file, so it runs the command every time.
+std::string escaped(const fs::path& path) {
     std::string result = path.root_path().generic_string();
     for (const char c : path.relative_path().generic_string()) {
         if (c == '\n') throw Fatal(whole_file(path.string()), "a depfile cannot name a path that has a line break");
-        if (c == ';' || (c == '=' && hides_equals)) {
+        if (c == ';' || c == '=') {
             result += c == ';' ? "$(or \\;)" : "$(or =)";
         } else {
             append(result, c == '$' ? "$" : contains(" #:", {&c, 1}) ? "\\" : "", c);
@@ -48,12 +44,19 @@ std::optional<std::array<std::string_view, 2>> heading_of(std::string_view text)
     const auto belongs = [](std::string_view line) {
         return line.empty() || line.starts_with("  ") || line.ends_with(':');
     };
-    const std::string_view target = lines[0].substr(0, lines[0].rfind(':'));
-    const std::string_view after = lines[0].substr(target.size());
-    if (lines.size() < 2 || (after != ": \\" && after != concat(':', filler, " \\")) ||
-        !std::all_of(lines.begin() + 1, lines.end(), belongs))
+    if (lines.size() < 2 || !lines[0].ends_with(": \\") || !std::all_of(lines.begin() + 1, lines.end(), belongs))
         return {};
-    return {{target.substr(target.rfind('/') + 1), trim(lines[1].substr(0, lines[1].rfind(" \\")))}};
+    return {{lines[0].substr(lines[0].rfind('/') + 1), trim(lines[1].substr(0, lines[1].rfind(" \\")))}};
+}
+
+/// What the rule calls the folder of links, whose own path may not be plain either.
+fs::path name_in_rule(const fs::path& given, const fs::path& real, const fs::path& target) {
+    if (is_plain(real)) return real;
+    // The build tool finds the target by its relative path, and so also what is beside it.
+    const fs::path beside_target = target.parent_path() / given.filename();
+    const bool is_beside =
+        target.has_parent_path() && real.generic_string().ends_with('/' + beside_target.generic_string());
+    return is_beside ? beside_target : given;
 }
 
 }  // namespace
@@ -61,7 +64,7 @@ std::optional<std::array<std::string_view, 2>> heading_of(std::string_view text)
 Depfile::Depfile(fs::path path, fs::path target, Snapshot& inputs)
     : path_(std::move(path)), target_(std::move(target)) {
     link_folder_ = path_.parent_path() / concat('.', path_.filename().string(), ".links");
-    if (const fs::path real = router_.follow(link_folder_).real; is_plain(real)) link_folder_ = real;
+    link_folder_name_ = name_in_rule(link_folder_, router_.follow(link_folder_).real, target_);
 
     std::set<fs::path> folders;
     std::vector<fs::path> files;
@@ -78,13 +81,15 @@ Depfile::Depfile(fs::path path, fs::path target, Snapshot& inputs)
     for (const fs::path& file : files) add(file);
     for (const fs::path& folder : folders) add(folder);
     // A file that was saved after it was read is older than the outputs, yet not in them.
-    if (inputs.changes(Files()) != 0) prerequisites_.push_back(link_folder_ / "edited-during-the-last-run");
+    if (inputs.changes(Files()) != 0) prerequisites_.push_back(link_folder_name_ / "edited-during-the-last-run");
 }
 
 void Depfile::add(const fs::path& real, bool needs_link) {
     if (!known_.insert(real).second) return;
     if (!can_link || (!needs_link && is_plain(real))) return prerequisites_.push_back(real);
-    links_[prerequisites_.emplace_back(link_folder_ / hexadecimal(hash_text(real.string())))] = real;
+    const std::string link = hexadecimal(hash_text(real.string()));
+    prerequisites_.push_back(link_folder_name_ / link);
+    links_[link_folder_ / link] = real;
 }
 
 void Depfile::add_output(const fs::path& output) {
@@ -94,16 +99,12 @@ void Depfile::add_output(const fs::path& output) {
 }
 
 OutputFile Depfile::file() const {
-    // Make takes a line whose first word has '=' for an assignment, and likewise the first word after the colon.
-    const bool is_for_make = contains(target_.string(), "=");
-    std::string rule = escaped(target_, true) + ':';
+    std::string rule = escaped(target_) + ':';
     std::string empty_rules;
     for (const fs::path& prerequisite : prerequisites_) {
-        const std::string name = escaped(prerequisite, is_for_make);
-        const bool shows_equals = !is_for_make && contains(name, "=");
-        if (shows_equals && &prerequisite == prerequisites_.data() && !prerequisite.has_root_name()) rule += filler;
-        append(rule, next_prerequisite, name);
-        if (!shows_equals) append(empty_rules, name, ":\n");
+        const std::string name = escaped(prerequisite);
+        append(rule, " \\\n  ", name);
+        append(empty_rules, name, ":\n");
     }
     std::string text = concat(rule, "\n\n", empty_rules);
     return {path_, text, [text](std::string_view old) {

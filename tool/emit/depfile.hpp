@@ -35,6 +35,7 @@ private:
     fs::path path_;
     fs::path target_;
     fs::path link_folder_;
+    fs::path link_folder_name_;
     Router router_;
     std::vector<fs::path> prerequisites_;  // the first input comes first
     std::set<fs::path> known_;
