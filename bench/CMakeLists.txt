@@ -15,3 +15,8 @@ target_link_libraries(runtime_bench PRIVATE timed_shaders shv_headless benchmark
 
 add_executable(frame_bench frame_bench.cpp frames_from_c.c)
 target_link_libraries(frame_bench PRIVATE timed_shaders shv_headless)
+
+find_package(glm CONFIG REQUIRED)
+add_executable(first_draw_bench first_draw_bench.cpp ../demo/scene.cpp)
+target_include_directories(first_draw_bench PRIVATE ../demo)
+target_link_libraries(first_draw_bench PRIVATE example_shaders shv_headless glm::glm)

@@ -1,6 +1,7 @@
 #include "blank_draw.hpp"
 
 #include <algorithm>
+#include <map>
 
 #include "type_names.hpp"
 
@@ -17,6 +18,13 @@ constexpr gl::Enum real = 0x1406;
 constexpr gl::Enum max_viewports = 0x825B;
 constexpr gl::Enum vertex_array_binding = 0x85B5;
 constexpr gl::Enum vertex_attrib_array_enabled = 0x8622;
+constexpr gl::Enum vertex_attrib_array_size = 0x8623;
+constexpr gl::Enum vertex_attrib_array_stride = 0x8624;
+constexpr gl::Enum vertex_attrib_array_type = 0x8625;
+constexpr gl::Enum vertex_attrib_array_pointer = 0x8645;
+constexpr gl::Enum vertex_attrib_array_normalized = 0x886A;
+constexpr gl::Enum vertex_attrib_array_buffer_binding = 0x889F;
+constexpr gl::Enum vertex_attrib_array_integer = 0x88FD;
 constexpr gl::Enum max_vertex_attribs = 0x8869;
 constexpr gl::Enum array_buffer = 0x8892;
 constexpr gl::Enum array_buffer_binding = 0x8894;
@@ -30,6 +38,17 @@ constexpr gl::Enum draw_framebuffer = 0x8CA9;
 constexpr gl::Enum framebuffer_complete = 0x8CD5;
 constexpr gl::Enum framebuffer = 0x8D40;
 constexpr gl::Enum patch_vertices = 0x8E72;
+
+struct VertexFormat {
+    unsigned location;
+    bool is_integer;
+    int size;
+    gl::Enum type;
+    bool is_normalized = false;
+    int stride = 0;
+    std::uintptr_t offset = 0;
+    int buffer = 0;  ///< the game's, which tells the attributes that are interleaved
+};
 
 /// Each step changes some state for the draw, and leaves word of how to put it back.
 class BlankDraw {
@@ -47,9 +66,6 @@ public:
         // Without them, old desktop GL may have client arrays enabled that point anywhere.
         if ((!has_vertex_arrays && !gl_.es) || has_stage(pack::Stage::compute) || can_write() || !has_framebuffer())
             return;
-        has_vertex_arrays ? feed_attributes() : disable_attributes();
-        for_each(source_.edition.blocks, [&](const pack::Block& block) { feed_block(block); });
-        clip_everything();
         int mode = triangles;
         int count = 6;  // enough for a triangle with adjacency
         if (has_stage(pack::Stage::tess_evaluation)) {
@@ -58,6 +74,9 @@ public:
         } else if (has_stage(pack::Stage::geometry)) {
             gl_.GetProgramiv(variant_.name, geometry_input_type, &mode);
         }
+        has_vertex_arrays ? feed_attributes(count) : disable_attributes();
+        for_each(source_.edition.blocks, [&](const pack::Block& block) { feed_block(block); });
+        clip_everything();
         gl_.call("glDrawArrays", static_cast<gl::Enum>(mode), 0, count);
         // WebGL refuses a draw whose outputs or samplers do not suit the game's framebuffer or textures.
         if (gl_.is_web) gl_.call<gl::Enum>("glGetError");
@@ -108,8 +127,50 @@ private:
         return buffer;
     }
 
-    /// Each attribute reads zeros of its own type, which is the likeliest format of the game's.
-    void feed_attributes() {
+    [[nodiscard]] int attribute(unsigned location, gl::Enum what) const {
+        int number = 0;
+        gl_.call("glGetVertexAttribiv", location, what, &number);
+        return number;
+    }
+
+    /// The best guess at the format of the real draw: that of the game's present array, or else the attribute's own.
+    [[nodiscard]] VertexFormat format_at(unsigned location, Type type) const {
+        const bool is_integer = type.scalar != Scalar::float_;
+        const auto ask = [&](gl::Enum what) { return attribute(location, what); };
+        if (ask(vertex_attrib_array_enabled) == 0 ||
+            (gl_.version >= 300 && ask(vertex_attrib_array_integer) != 0) != is_integer)
+            return {location, is_integer, type.rows,
+                    !is_integer                    ? real
+                    : type.scalar == Scalar::uint_ ? unsigned_int
+                                                   : signed_int};
+        void* start = nullptr;
+        gl_.call("glGetVertexAttribPointerv", location, vertex_attrib_array_pointer, &start);
+        const int stride = ask(vertex_attrib_array_stride);
+        return {location,
+                is_integer,
+                ask(vertex_attrib_array_size),
+                static_cast<gl::Enum>(ask(vertex_attrib_array_type)),
+                ask(vertex_attrib_array_normalized) != 0,
+                stride,
+                stride > 0 ? reinterpret_cast<std::uintptr_t>(start) % static_cast<unsigned>(stride) : 0,
+                stride > 0 ? ask(vertex_attrib_array_buffer_binding) : 0};
+    }
+
+    [[nodiscard]] std::vector<VertexFormat> vertex_formats() const {
+        std::vector<VertexFormat> formats;
+        const auto most = static_cast<std::uint32_t>(gl_.integer(max_vertex_attribs));
+        for_each(source_.edition.attributes, [&](const pack::Port& port) {
+            const Type type = type_named(source_.reader[port.type]);
+            const std::uint64_t end = port.location + std::uint64_t{port.array_size} * type.columns;
+            for (std::uint32_t at = port.location; at < end && at < most && type.scalar != Scalar::double_; ++at)
+                formats.push_back(format_at(at, type));
+        });
+        return formats;
+    }
+
+    /// The game's own arrays may be too short, or point anywhere, so the attributes read zeros.
+    void feed_attributes(int vertex_count) {
+        const std::vector<VertexFormat> formats = vertex_formats();
         gl::Name array = 0;
         gl_.call("glGenVertexArrays", 1, &array);
         undo_.emplace_back([this, array, before = static_cast<gl::Name>(gl_.integer(vertex_array_binding))] {
@@ -117,30 +178,28 @@ private:
             gl_.call("glDeleteVertexArrays", 1, &array);
         });
         gl_.call("glBindVertexArray", array);
-        constexpr std::size_t enough_for_a_patch = 4096;
-        bind_zeros(array_buffer, array_buffer_binding, enough_for_a_patch);
-        const auto most = static_cast<std::uint32_t>(gl_.integer(max_vertex_attribs));
-        const void* start = nullptr;
-        for_each(source_.edition.attributes, [&](const pack::Port& port) {
-            const Type type = type_named(source_.reader[port.type]);
-            const std::uint64_t end = port.location + std::uint64_t{port.array_size} * type.columns;
-            for (std::uint32_t at = port.location; at < end && at < most && type.scalar != Scalar::double_; ++at) {
-                gl_.call("glEnableVertexAttribArray", at);
-                if (type.scalar == Scalar::float_) {
-                    gl_.call("glVertexAttribPointer", at, int{type.rows}, real, std::uint8_t{0}, 0, start);
-                } else {
-                    gl_.call("glVertexAttribIPointer", at, int{type.rows},
-                             type.scalar == Scalar::uint_ ? unsigned_int : signed_int, 0, start);
-                }
+        constexpr int largest_attribute = 32;
+        std::map<std::pair<int, int>, gl::Name> interleaved;
+        for (const VertexFormat& format : formats) {
+            gl::Name& zeros = interleaved[{format.buffer, format.stride}];
+            if (zeros == 0 || format.buffer == 0)
+                zeros = bind_zeros(array_buffer, array_buffer_binding,
+                                   static_cast<std::size_t>(vertex_count) * (format.stride + largest_attribute));
+            gl_.call("glBindBuffer", array_buffer, zeros);
+            gl_.call("glEnableVertexAttribArray", format.location);
+            if (format.is_integer) {
+                gl_.call("glVertexAttribIPointer", format.location, format.size, format.type, format.stride,
+                         format.offset);
+            } else {
+                gl_.call("glVertexAttribPointer", format.location, format.size, format.type,
+                         std::uint8_t{format.is_normalized}, format.stride, format.offset);
             }
-        });
+        }
     }
 
     void disable_attributes() {
         for (auto at = static_cast<unsigned>(gl_.integer(max_vertex_attribs)); at-- > 0;) {
-            int is_enabled = 0;
-            gl_.call("glGetVertexAttribiv", at, vertex_attrib_array_enabled, &is_enabled);
-            if (is_enabled == 0) continue;
+            if (attribute(at, vertex_attrib_array_enabled) == 0) continue;
             gl_.call("glDisableVertexAttribArray", at);
             undo_.emplace_back([this, at] { gl_.call("glEnableVertexAttribArray", at); });
         }

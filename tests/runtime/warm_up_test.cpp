@@ -73,6 +73,25 @@ TEST_F(WarmUp, DrawsEachVariantOnceAndChangesNoState) {
     EXPECT_EQ(library.recorded(), name + ": 0\n");
 }
 
+TEST_F(WarmUp, TakesTheFormatOfTheGamesArraysButNotTheirData) {
+    if (driver().version == "OpenGL ES 2.0") GTEST_SKIP() << "it has no vertex array objects";
+    static std::vector<GLint> format;
+    const auto load = [](const char* name) {
+        const auto draw = [](GLenum, GLint, GLsizei) {
+            for (const GLenum what :
+                 {GL_VERTEX_ATTRIB_ARRAY_TYPE, GL_VERTEX_ATTRIB_ARRAY_STRIDE, GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING})
+                glGetVertexAttribiv(0, what, &format.emplace_back());
+        };
+        return std::string_view(name) == "glDrawArrays" ? reinterpret_cast<void*>(+draw)
+                                                        : headless::load_gl_function(name);
+    };
+    auto library = Library::create(OwnPack("void main() {}"), +load);
+    glEnableVertexAttribArray(0);
+    glVertexAttribPointer(0, 2, GL_SHORT, GL_TRUE, 40, nullptr);
+    warm_up(*library, "p: 0");
+    EXPECT_THAT(format, ElementsAre(GL_SHORT, 40, ::testing::Ne(gl_integer(GL_ARRAY_BUFFER_BINDING))));
+}
+
 TEST_F(WarmUp, ChangesNoPixelWhateverTheStagesDo) {
     if (!driver().has_glsl_400) GTEST_SKIP() << "this needs tessellation";
     const std::string corner = "vec4(vec2(i % 2, i / 2) * 4.0 - 1.0, 0.0, 1.0)";
