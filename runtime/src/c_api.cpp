@@ -80,7 +80,7 @@ shv_library* shv_create(shv_bytes pack, shv_loader loader, const shv_options* op
 
 void shv_destroy(shv_library* library) { delete library; }
 
-shv_values shv_hold(shv_library* library, shv_program program) {
+shv_values(shv_hold)(shv_library* library, shv_program program) {
     return is_given(library) ? to_c(library->library.hold(from_c(program))) : shv_values{};
 }
 shv_variant shv_use(shv_library* library, shv_program program, shv_mask mask) {

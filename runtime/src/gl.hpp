@@ -49,14 +49,11 @@ struct Uploader {
     void* to_named = nullptr;
     bool is_matrix = false;
 
-    void vector(int location, int count, const void* data) const {
-        reinterpret_cast<void(SHV_GL_CALL*)(int, int, const void*)>(to_bound)(location, count, data);
-    }
-    void matrix(int location, int count, const void* data) const {
-        reinterpret_cast<void(SHV_GL_CALL*)(int, int, unsigned char, const void*)>(to_bound)(location, count, 0, data);
-    }
     void operator()(int location, int count, const void* data) const {
-        is_matrix ? matrix(location, count, data) : vector(location, count, data);
+        if (is_matrix)
+            return reinterpret_cast<void(SHV_GL_CALL*)(int, int, unsigned char, const void*)>(to_bound)(location, count,
+                                                                                                        0, data);
+        reinterpret_cast<void(SHV_GL_CALL*)(int, int, const void*)>(to_bound)(location, count, data);
     }
 
     void operator()(gl::Name program, int location, int count, const void* data) const {

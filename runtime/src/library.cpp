@@ -78,18 +78,30 @@ bool has_uber(const ProgramState& program, const LinkedProgram& variant) {
     return variant.id != 0 && program.editions && program.editions->uber;
 }
 
-[[gnu::always_inline]] inline void bind(ProgramState& program, LinkedProgram& variant, Mask mask) {
-    LibraryState& library = *program.library;
-    library.gl.UseProgram(variant.name);
+/// Binds a linked variant, whose GL name is `name`, and makes it the program's current one.
+[[gnu::always_inline]] inline void bind(LibraryState& library, ProgramState& program, LinkedProgram& variant,
+                                        detail::gl::Name name, Mask mask) {
+    library.gl.UseProgram(name);
     library.note_bound(variant);
     if (((mask ^ program.bits_fed) & variant.bits_to_feed) != 0) [[unlikely]] {
         feed_bits(program, mask, variant.bits_to_feed);
     }
-    const std::uint64_t may_lack = program.current_variant == &variant ? program.touched : detail::all_slots;
+    const std::uint64_t marked = take_marks(program);
+    const std::uint64_t may_lack = program.current_variant == &variant ? marked : detail::all_slots;
     program.current = variant.ticket;
     program.current_variant = &variant;
-    program.touched = 0;
     bring_up_to_date(program, variant, may_lack);
+}
+
+void bind(ProgramState& program, LinkedProgram& variant, Mask mask) {
+    program.library->last_use = {};
+    bind(*program.library, program, variant, variant.name, mask);
+}
+
+void prefetch([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t lines) {
+#ifdef __GNUC__
+    for (std::size_t line = 0; line < lines; ++line) __builtin_prefetch(static_cast<const char*>(start) + 64 * line);
+#endif
 }
 
 /// Where a program has an uber form, that stands in while the driver compiles the variant. Waiting is the last resort.
@@ -108,29 +120,52 @@ bool has_uber(const ProgramState& program, const LinkedProgram& variant) {
         }
     }
     if (!may_stand_in || patience == Patience::wait) obtain(program, *drawn, patience);
-    if (variant.state == State::linked) program.ready.add(mask & program.key_bits, &variant);
+    if (variant.state == State::linked)
+        program.ready.add(mask & program.key_bits, {&variant, variant.singles.data(), variant.name});
     if (drawn->state == State::linked) bind(program, *drawn, mask);
     return *drawn;
 }
 
-[[gnu::always_inline]] inline Variant use(LibraryState& library, Program handle, Mask mask, Patience patience) {
-    if (ProgramState* program = library.find_program(handle)) [[likely]] {
-        if (LinkedProgram* variant = program->ready.find(mask & program->key_bits)) [[likely]] {
-            bind(*program, *variant, mask);
-            return Access::variant(program, variant->ticket);
-        }
-    }
+[[gnu::noinline]] Variant use_unready(LibraryState& library, Program handle, Mask mask, Patience patience) {
     ProgramState& program = library.program(handle);
     return Access::variant(&program, use_slowly(program, mask, patience).ticket);
 }
 
-/// With no variant to carry the error, a handle that the library has not already reported is reported here.
-ProgramState& program_for_values(LibraryState& library, Program handle) {
-    ProgramState& program = library.program(handle);
-    if (&program == &library.no_program && (handle || handle.interface_id != library.interface_id)) [[unlikely]] {
-        library.report_once(no_such_program);
+[[gnu::always_inline]] inline Variant use(LibraryState& library, Program handle, Mask mask, Patience patience) {
+    LibraryState::LastUse& last = library.last_use;
+    if (last.is_of(handle) && last.mask == mask) {
+        ProgramState& program = *last.program;
+        LinkedProgram& variant = *last.variant;
+        library.gl.UseProgram(last.name);
+        library.note_bound(variant);
+        bring_up_to_date(program, variant, take_marks(program));
+        return Access::variant(&program, variant.ticket);
     }
+    if (ProgramState* program = library.find_program(handle)) [[likely]] {
+        if (const detail::Ready& ready = program->ready.find(mask & program->key_bits)) [[likely]] {
+            LinkedProgram& variant = *ready.variant;
+            prefetch(&variant, 2);
+            prefetch(ready.singles, 4);
+            last = {handle, mask, program, &variant, ready.name};
+            bind(library, *program, variant, ready.name, mask);
+            return Access::variant(program, variant.ticket);
+        }
+    }
+    return use_unready(library, handle, mask, patience);
+}
+
+/// With no variant to carry the error, a handle that the library has not already reported is reported here.
+[[gnu::noinline]] ProgramState& open_for_values(LibraryState& library, Program handle) {
+    ProgramState& program = library.program(handle);
+    if (&program == &library.no_program && (handle || handle.interface_id != library.interface_id))
+        library.report_once(no_such_program);
     return program;
+}
+
+ProgramState& program_for_values(LibraryState& library, Program handle) {
+    if (library.last_use.is_of(handle)) return *library.last_use.program;
+    ProgramState* program = library.find_program(handle);
+    return program != nullptr && program->has_slots ? *program : open_for_values(library, handle);
 }
 
 Result<Mask> read_mask(const pack::Reader& reader, pack::Range<pack::Effect> effects, std::string_view text) {
@@ -197,8 +232,6 @@ Variant detail::prepare(LibraryState& library, Program program, Mask mask) {
     return Access::variant(&state, variant.ticket);
 }
 
-Values Library::hold(Program program) { return {&program_for_values(*state_, program), detail::held}; }
-
 Values Library::values(Program program) { return {&program_for_values(*state_, program), detail::last_used}; }
 
 Program Library::program(std::string_view name) {
@@ -228,6 +261,7 @@ std::string_view Library::target(Program program) const {
 void Library::context_lost() {
     state_->has_context = false;
     state_->bound = nullptr;
+    state_->last_use = {};
     ++state_->contexts_lost;
     for (const auto& program : state_->programs) {
         program->forget_current();

@@ -137,6 +137,7 @@ Result<std::size_t> Library::reload(Bytes pack) {
     }
     library.adopt(std::move(next));
     ++library.reloads;
+    library.last_use = {};
     for (std::size_t i = 0; i < plans.size(); ++i) carry_out(*library.programs[i], plans[i]);
     return added.size();
 }

@@ -33,7 +33,7 @@ void allow_inline_sets(ProgramState& program, std::uint32_t index) {
     cell.key = shv_detail_key(program.library->uniform_handle(slot.name).interface_id, slot.name,
                               static_cast<std::uint32_t>(scalar), slot.type.components());
     cell.value = slot.bytes.data();
-    cell.bit = bit_of_slot(index);
+    cell.mark = &mark_of(program, index);
 }
 
 /// A cell for every name in the pack would take memory in programs times names. This table follows the program's own
@@ -42,7 +42,7 @@ void make_cells(ProgramState& program, const std::unordered_map<std::uint32_t, s
     const LibraryState& library = *program.library;
     const std::uint64_t lacks =
         &program == &library.no_program ? not_inline : shv_detail_key(library.interface_id, 0, 0, 0);
-    const shv_detail_cell empty{lacks, nullptr, 0, pack::none, pack::none};
+    const shv_detail_cell empty{lacks, nullptr, nullptr, pack::none, pack::none};
     const std::size_t least = std::bit_ceil(first_slots.size() * 3 / 2 + 1);
     bool collides = true;
     for (std::size_t size = least; collides && size <= 4 * least; size *= 2) {
@@ -52,7 +52,7 @@ void make_cells(ProgramState& program, const std::unordered_map<std::uint32_t, s
         collides = false;
         for (const auto& [name, slot] : first_slots) {
             collides = collides || program.cells[name & program.wrap].slot != pack::none;
-            cell_of(program, name) = {not_inline, nullptr, 0, name, slot};
+            cell_of(program, name) = {not_inline, nullptr, nullptr, name, slot};
         }
     }
     for (std::uint32_t index = 0; index < program.slots.size(); ++index) allow_inline_sets(program, index);
@@ -182,9 +182,10 @@ void make_slots(ProgramState& program) {
             if (uniform.effect_bit != pack::none) program.bit_slots[uniform.effect_bit] = index;
         }
     }
+    program.marks_in_use = static_cast<std::uint32_t>(std::min(program.slots.size(), sizeof program.marks));
     make_cells(program, first_slots);
     program.has_slots = true;
-    for (const auto& [text, variant] : program.by_text) point_at_values(program, *variant);
+    make_routes(program);
 }
 
 void feed_bits(ProgramState& program, Mask mask, Mask bits) {
@@ -193,7 +194,7 @@ void feed_bits(ProgramState& program, Mask mask, Mask bits) {
         const bool is_on = (mask >> bit & 1) != 0;
         const std::uint32_t index = program.bit_slots.find(bit)->second;
         store(program.slots[index], 0, 1, {&is_on, 1, Scalar::bool_, 1, true});
-        program.touched |= bit_of_slot(index);
+        mark_of(program, index) = 1;
         program.bits_fed ^= Mask{1} << bit;
     }
 }

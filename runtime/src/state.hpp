@@ -49,24 +49,40 @@ struct Preset {
     std::map<std::uint32_t, int> locations{};  ///< of the elements that have been asked for
 };
 
+/// What `use` needs of a slot, whichever the variant. What differs between variants is in their `singles`, which keeps
+/// the cache lines of a draw few.
+struct Route {
+    const std::byte* value = nullptr;
+    void* upload = nullptr;  ///< a glUniform function
+    /// In a variant's `singles`: the location, and after it the shadow of one element.
+    std::size_t offset = 0;
+};
+
 /// Where a variant has a slot's uniform.
 struct Binding {
-    /// The number of 32-bit words in a single value, for the sizes that have code of their own.
-    enum class Kind : std::uint8_t { absent, one, two, three, four, matrix3, matrix4, other };
-
-    Kind kind = Kind::absent;
-    int location = -1;
-    const std::byte* value = nullptr;  ///< the slot's
-    std::byte* shadow = nullptr;
     Uploader upload;
+    int location = -1;
     std::uint32_t array_size = 0;  ///< 0 if it does not declare it
     int unit = -1;
-    std::uint64_t version = 0;  ///< the slot's, when they were last compared
+    std::uint64_t version = 0;      ///< the slot's, when they were last compared
+    std::vector<std::byte> shadow;  ///< unless that is in `singles`
     std::unique_ptr<Preset> preset;
 };
 
+/// 64 slots, by what they hold in a variant: each that has a location has a bit in one of these. The commonest single
+/// values have code of their own.
+struct SlotKinds {
+    std::uint64_t scalars = 0;
+    std::uint64_t pairs = 0;
+    std::uint64_t triples = 0;
+    std::uint64_t quads = 0;
+    std::uint64_t matrices3 = 0;
+    std::uint64_t matrices4 = 0;
+    std::uint64_t others = 0;
+};
+
 /// One distinct text of a program, or a mask that has none.
-struct LinkedProgram {
+struct alignas(64) LinkedProgram {
     enum class State : std::uint8_t { idle, compiling, linked, failed };
 
     /// Its place in `ProgramState::variants`, and above that a number that the place has not had before.
@@ -77,9 +93,10 @@ struct LinkedProgram {
     gl::Name name = 0;
     /// The bits of the mask that it has uniforms for.
     Mask bits_to_feed = 0;
-    std::vector<Binding> bindings;        ///< by slot, once it is linked
-    std::vector<std::uint64_t> settable;  ///< a bit for each binding with a location
-    std::vector<std::byte> shadow;
+    std::vector<std::byte> singles;
+    SlotKinds kinds;  ///< of the first 64 slots
+    std::vector<SlotKinds> more_kinds;
+    std::vector<Binding> bindings;  ///< by slot, once it is linked
 
     std::uint32_t id = 0;
     Mask mask = 0;  ///< one of those that give it
@@ -89,27 +106,39 @@ struct LinkedProgram {
     std::string error;
 };
 
+/// A linked variant, with what `use` needs of it first. While GL binds the program, the rest comes into the cache.
+struct Ready {
+    LinkedProgram* variant = nullptr;
+    const std::byte* singles = nullptr;
+    gl::Name name = 0;
+
+    explicit operator bool() const { return variant != nullptr; }
+};
+
 struct ProgramState : shv_detail_table {
-    ProgramState() : shv_detail_table{nullptr, 0, no_ticket, 0} {}
+    ProgramState() : shv_detail_table{nullptr, no_ticket, 0, {}} {}
 
     LibraryState* library = nullptr;
     std::uint32_t interface_id = 0;  ///< in its handle
+    std::uint32_t marks_in_use = 0;
     bool has_slots = false;
     LinkedProgram* current_variant = nullptr;
+    std::vector<Route> routes;  ///< by slot
     Mask key_bits = 0;
     /// The masks that `use` has nothing to do for but bind: they are recorded, and their variant is linked.
-    MaskTable<LinkedProgram> ready;
+    MaskTable<Ready> ready;
     /// What the slots of dynamic bits hold, and which slot each bit has.
     Mask bits_fed = 0;
     std::map<std::uint32_t, std::uint32_t> bit_slots;
 
     std::vector<Slot> slots;
+    std::size_t singles_size = 0;
     std::vector<shv_detail_cell> cell_storage;
     /// Null where a reload has taken one away.
     std::vector<std::unique_ptr<LinkedProgram>> variants;
     std::size_t first_free = 0;
-    MaskTable<LinkedProgram> by_mask;
-    MaskTable<LinkedProgram> ubers;
+    MaskTable<LinkedProgram*> by_mask;
+    MaskTable<LinkedProgram*> ubers;
     std::unordered_map<std::uint64_t, LinkedProgram*> by_text;
     std::set<Mask> recorded;
     std::string name;
@@ -185,6 +214,20 @@ struct LibraryState {
     static inline std::atomic<const LibraryState*> last_binder;
     const LibraryState* as_binder = nullptr;
     const LinkedProgram* bound = nullptr;
+
+    /// The last `use`, if the same call would find the same variant. Sorted draws mostly repeat it.
+    struct LastUse {
+        Program handle;
+        Mask mask = 0;
+        ProgramState* program = nullptr;
+        LinkedProgram* variant = nullptr;
+        gl::Name name = 0;
+
+        [[nodiscard]] bool is_of(Program other) const {
+            return std::memcmp(&handle, &other, sizeof other) == 0 && program != nullptr;
+        }
+    };
+    LastUse last_use;
 
     Gl gl;
     bool has_context = false;

@@ -12,15 +12,17 @@
 
 namespace shv::detail {
 
+/// A `T` that is false stands for no entry.
 template <class T>
 class MaskTable {
 public:
-    [[nodiscard]] T* find(std::uint64_t mask) const { return cells_[position(mask)].value; }
+    [[nodiscard]] const T& find(std::uint64_t mask) const { return cells_[position(mask)].value; }
 
-    void add(std::uint64_t mask, T* value) {
+    void add(std::uint64_t mask, T value) {
         if (4 * ++size_ > cells_.size()) {
-            for (const Cell& cell : std::exchange(cells_, std::vector<Cell>(4 * cells_.size()))) {
-                if (cell.value != nullptr) cells_[position(cell.mask)] = cell;
+            wrap_ = 4 * cells_.size() - 1;
+            for (const Cell& cell : std::exchange(cells_, std::vector<Cell>(wrap_ + 1))) {
+                if (cell.value) cells_[position(cell.mask)] = cell;
             }
         }
         cells_[position(mask)] = {mask, value};
@@ -29,24 +31,24 @@ public:
     template <class Visit>
     void for_each(const Visit& visit) const {
         for (const Cell& cell : cells_) {
-            if (cell.value != nullptr) visit(cell.mask, *cell.value);
+            if (cell.value) visit(cell.mask, *cell.value);
         }
     }
 
 private:
     struct Cell {
         std::uint64_t mask = 0;
-        T* value = nullptr;
+        T value{};
     };
 
     [[nodiscard]] std::size_t position(std::uint64_t mask) const {
-        const std::size_t wrap = cells_.size() - 1;
-        auto at = static_cast<std::size_t>((mask ^ mask >> 32) * 0x9E3779B97F4A7C15ULL >> 32) & wrap;
-        while (cells_[at].mask != mask && cells_[at].value != nullptr) at = (at + 1) & wrap;
+        auto at = static_cast<std::size_t>((mask ^ mask >> 32) * 0x9E3779B97F4A7C15ULL >> 32) & wrap_;
+        while (cells_[at].mask != mask && cells_[at].value) at = (at + 1) & wrap_;
         return at;
     }
 
     std::vector<Cell> cells_{16};
+    std::size_t wrap_ = cells_.size() - 1;
     std::size_t size_ = 0;
 };
 

@@ -5,11 +5,16 @@
 namespace shv::detail {
 namespace {
 
+[[gnu::noinline]] void send_with_bound(const Gl& gl, gl::Name name, const Uploader& upload, int location, int count,
+                                       const void* data) {
+    gl.with_bound(name, [&] { upload(location, count, data); });
+}
+
 /// Uploads to the bound program if `name` is 0, and otherwise to that program, whichever is bound.
-void send(const Gl& gl, gl::Name name, const Uploader& upload, int location, std::uint32_t count, const void* data) {
-    const auto to_bound = [&] { upload(location, static_cast<int>(count), data); };
-    if (name == 0) return to_bound();
-    if (upload.to_named == nullptr) return gl.with_bound(name, to_bound);
+[[gnu::always_inline]] inline void send(const Gl& gl, gl::Name name, const Uploader& upload, int location,
+                                        std::uint32_t count, const void* data) {
+    if (name == 0) return upload(location, static_cast<int>(count), data);
+    if (upload.to_named == nullptr) return send_with_bound(gl, name, upload, location, static_cast<int>(count), data);
     upload(name, location, static_cast<int>(count), data);
 }
 
@@ -26,7 +31,6 @@ bool has_unit(const Binding& binding, int unit) {
 
 /// An element's location need not be the first one's plus its index, and is -1 in a tail that the driver has dropped.
 int location_of(const Gl& gl, const LinkedProgram& variant, Binding& binding, std::uint32_t element) {
-    if (element == 0) return binding.location;
     const auto [known, is_new] = binding.preset->locations.try_emplace(element);
     if (is_new)
         known->second = gl.GetUniformLocation(variant.name,
@@ -46,8 +50,8 @@ void update_preset(ProgramState& program, LinkedProgram& variant, std::uint32_t 
     for (std::uint32_t first = 0, at = 0; first < end; first = ++at) {
         std::uint32_t changed_end = first;
         for (; at < end && (is_known[at] || slot.is_set[at]); ++at) {
-            const std::byte* value = binding.value + at * size;
-            if (!slot.is_set[at] || (is_known[at] && std::memcmp(binding.shadow + at * size, value, size) == 0))
+            const std::byte* value = slot.bytes.data() + at * size;
+            if (!slot.is_set[at] || (is_known[at] && std::memcmp(binding.shadow.data() + at * size, value, size) == 0))
                 continue;
             if (!has_unit(binding, int_at(value, 0))) {
                 library.report_once("the unit that is set for uniform '" + library.uniform_names[slot.name] +
@@ -55,31 +59,40 @@ void update_preset(ProgramState& program, LinkedProgram& variant, std::uint32_t 
                                     std::to_string(binding.preset->unit_count));
                 continue;
             }
-            std::memcpy(binding.shadow + at * size, value, size);
+            std::memcpy(binding.shadow.data() + at * size, value, size);
             is_known[at] = true;
             changed_end = at + 1;
         }
-        if (const int location = changed_end > first ? location_of(library.gl, variant, binding, first) : -1;
+        if (changed_end == first) continue;
+        if (const int location = first == 0 ? binding.location : location_of(library.gl, variant, binding, first);
             location >= 0)
-            send(library.gl, name, binding.upload, location, changed_end - first, binding.shadow + first * size);
+            send(library.gl, name, binding.upload, location, changed_end - first, binding.shadow.data() + first * size);
     }
 }
 
-Binding::Kind kind_of(const Binding& binding, Type type) {
-    using enum Binding::Kind;
-    if (binding.location < 0) return absent;
-    if (binding.array_size > 1 || binding.preset || type.scalar == Scalar::double_) return other;
-    if (type.columns == 1) return std::array{one, two, three, four}[type.rows - 1U];
-    return type == types::mat4 ? matrix4 : type == types::mat3 ? matrix3 : other;
+std::uint64_t SlotKinds::*kind_of(const Binding& binding, Type type) {
+    if (binding.array_size > 1 || binding.preset || type.scalar == Scalar::double_) return &SlotKinds::others;
+    if (type.columns == 1)
+        return std::array{&SlotKinds::scalars, &SlotKinds::pairs, &SlotKinds::triples,
+                          &SlotKinds::quads}[type.rows - 1U];
+    return type == types::mat4   ? &SlotKinds::matrices4
+           : type == types::mat3 ? &SlotKinds::matrices3
+                                 : &SlotKinds::others;
 }
 
 /// For a variant that may or may not be bound.
-void update(ProgramState& program, LinkedProgram& variant, std::uint32_t slot, bool is_bound) {
-    if (variant.state != LinkedProgram::State::linked) return;
-    const Binding& binding = variant.bindings[slot];
+[[gnu::always_inline]] inline void update(ProgramState& program, LinkedProgram& variant, std::uint32_t slot,
+                                          bool is_bound) {
+    if (slot >= variant.bindings.size()) return;
     const gl::Name name = is_bound ? 0 : variant.name;
-    const auto send_one = [&] { send(program.library->gl, name, binding.upload, binding.location, 1, binding.value); };
-    if_stale(binding, send_one, send_one, [&] { update_slowly(program, variant, slot, name); });
+    update_slots(program, variant, slot - slot % 64, bit_of_slot(slot), name,
+                 [&](const Route& route, int location, bool /*is_matrix*/) {
+                     send(program.library->gl, name, variant.bindings[slot].upload, location, 1, route.value);
+                 });
+}
+
+[[gnu::noinline]] void update_other(ProgramState& program, Ticket ticket, std::uint32_t slot) {
+    update(program, program.variant(ticket), slot, false);
 }
 
 }  // namespace
@@ -91,44 +104,45 @@ void update_slowly(ProgramState& program, LinkedProgram& variant, std::uint32_t 
     if (source.is_set.size() > 1 && std::exchange(binding.version, source.version) == source.version) return;
     if (binding.preset) return update_preset(program, variant, slot, name);
     const std::uint32_t count = std::min(source.extent, binding.array_size);
-    if (std::memcmp(binding.shadow, binding.value, count * source.element_size()) == 0) return;
-    std::memcpy(binding.shadow, binding.value, count * source.element_size());
-    send(program.library->gl, name, binding.upload, binding.location, count, binding.value);
+    if (std::memcmp(binding.shadow.data(), source.bytes.data(), count * source.element_size()) == 0) return;
+    std::memcpy(binding.shadow.data(), source.bytes.data(), count * source.element_size());
+    send(program.library->gl, name, binding.upload, binding.location, count, source.bytes.data());
 }
 
-void point_at_values(ProgramState& program, LinkedProgram& variant) {
-    if (variant.state != LinkedProgram::State::linked) return;
-    variant.bindings.resize(program.slots.size());
-    for (std::size_t slot = 0; slot < program.slots.size(); ++slot)
-        variant.bindings[slot].value = program.slots[slot].bytes.data();
+void update_past_64(ProgramState& program, LinkedProgram& variant, std::uint64_t slots) {
+    for (std::uint32_t first = 64; first < variant.bindings.size(); first += 64)
+        update_slots(program, variant, first, slots, 0, send_to_bound);
+}
+
+void make_routes(ProgramState& program) {
+    for (std::size_t slot = 0; slot < program.slots.size(); ++slot) {
+        if (slot == program.routes.size()) {
+            program.routes.push_back({.offset = program.singles_size});
+            program.singles_size += sizeof(int) + program.slots[slot].element_size();
+        }
+        program.routes[slot].value = program.slots[slot].bytes.data();
+    }
 }
 
 void start_uploads(ProgramState& program, LinkedProgram& variant) {
-    const auto shadow_size = [&](std::size_t slot) {
-        const Binding& binding = variant.bindings[slot];
-        // Rounded up, since a driver may read doubles where they lie.
-        return binding.location < 0 ? 0 : (binding.array_size * program.slots[slot].element_size() + 7) / 8 * 8;
-    };
-    std::size_t total = 0;
-    for (std::size_t slot = 0; slot < program.slots.size(); ++slot) total += shadow_size(slot);
-    variant.shadow.assign(total, {});
-    variant.settable.assign((program.slots.size() + 63) / 64, 0);
-    point_at_values(program, variant);
-
-    std::byte* free = variant.shadow.data();
-    for (std::uint32_t slot = 0; slot < program.slots.size(); ++slot) {
-        Binding& binding = variant.bindings[slot];
-        binding.kind = kind_of(binding, program.slots[slot].type);
+    variant.singles.assign(program.singles_size, {});
+    for (std::uint32_t index = 0; index < variant.bindings.size(); ++index) {
+        const Slot& slot = program.slots[index];
+        Binding& binding = variant.bindings[index];
+        variant.more_kinds.resize(index / 64);
         if (binding.location < 0) continue;
-        binding.shadow = std::exchange(free, free + shadow_size(slot));
-        variant.settable[slot / 64] |= bit_of_slot(slot);
+        const auto kind = kind_of(binding, slot.type);
+        kinds_of(variant, index).*kind |= bit_of_slot(index);
+        program.routes[index].upload = binding.upload.to_bound;
+        std::memcpy(&variant.singles[program.routes[index].offset], &binding.location, sizeof(int));
+        if (kind == &SlotKinds::others) binding.shadow.resize(binding.array_size * slot.element_size());
         if (binding.preset) binding.preset->is_known.assign(binding.array_size, binding.unit >= 0);
         if (binding.unit < 0) continue;
         for (std::uint32_t element = 0; element < binding.array_size; ++element) {
             const int unit = binding.unit + static_cast<int>(element);
-            std::memcpy(binding.shadow + element * sizeof unit, &unit, sizeof unit);
+            std::memcpy(&binding.shadow[element * sizeof unit], &unit, sizeof unit);
         }
-        binding.upload(binding.location, static_cast<int>(binding.array_size), binding.shadow);
+        binding.upload(binding.location, static_cast<int>(binding.array_size), binding.shadow.data());
     }
     bring_up_to_date(program, variant, all_slots);
 }
@@ -136,7 +150,7 @@ void start_uploads(ProgramState& program, LinkedProgram& variant) {
 int unit_of(const Slot& slot, const Binding& binding, std::uint32_t element) {
     const int set = int_at(slot.bytes.data(), element);
     if (slot.is_set[element] && has_unit(binding, set)) return set;
-    return binding.shadow != nullptr ? int_at(binding.shadow, element) : binding.unit + static_cast<int>(element);
+    return binding.shadow.empty() ? binding.unit + static_cast<int>(element) : int_at(binding.shadow.data(), element);
 }
 
 }  // namespace shv::detail
@@ -145,11 +159,11 @@ void shv_detail_changed(shv_detail_table* table, std::uint64_t ticket, std::uint
     using namespace shv::detail;
     ProgramState& program = state_of(*table);
     if (ticket == held) {
-        program.touched |= bit_of_slot(slot);
+        mark_of(program, slot) = 1;
         return;
     }
     // A game that binds programs itself may draw with a variant other than the one that it used last.
-    if (ticket != program.current) update(program, program.variant(ticket), slot, false);
+    if (ticket != program.current) update_other(program, ticket, slot);
     if (LinkedProgram* current = program.current_variant)
         update(program, *current, slot, ticket == program.current && program.library->is_surely_bound(*current));
 }

@@ -17,7 +17,7 @@ struct Declared {
     bool is_int = false;
 };
 
-/// More than 64, so that some share a bit of `touched`.
+/// More than 64, so that some share a mark.
 const std::vector<Declared>& declared() {
     static const std::vector<Declared> all = [] {
         std::vector<Declared> list{{"a"},

@@ -15,6 +15,12 @@
 #define SHV_API
 #endif
 
+#ifdef __GNUC__
+#define SHV_DETAIL_LIKELY(test) __builtin_expect(!!(test), 1)
+#else
+#define SHV_DETAIL_LIKELY(test) (test)
+#endif
+
 /* A variant is known by a number, its ticket, so that a handle from before a reload points to nothing. Values that
    wait for the next `use` have this ticket. */
 #define SHV_DETAIL_HELD 0
@@ -24,11 +30,10 @@ enum { SHV_DETAIL_FLOAT = 1, SHV_DETAIL_INT = 2 };
 
 /* One uniform of a program. */
 typedef struct shv_detail_cell {
-    /* The key of the values that may be copied straight to `value`. In an empty cell, the pack's id and nothing else.
-     */
+    /* The key of the values that may be copied straight to `value`. In an empty cell, only the pack's id. */
     uint64_t key;
     void* value;
-    uint64_t bit; /* its bit of `touched` */
+    unsigned char* mark; /* in `marks` */
     uint32_t index;
     uint32_t slot;
 } shv_detail_cell;
@@ -36,9 +41,11 @@ typedef struct shv_detail_cell {
 /* A program's uniforms, as a hash table by the index in their handles. */
 typedef struct shv_detail_table {
     shv_detail_cell* cells;
-    uint64_t touched; /* the values that `current` may lack */
     uint64_t current; /* the ticket of the variant that was used last */
-    uint32_t wrap;
+    uint32_t wrap;    /* one less than the number of cells, which is a power of two */
+    /* 1 for the values that `current` may lack. Slots that are 64 apart share one. They are bytes, since with bits each
+       set would have to wait for the one before. */
+    unsigned char marks[64];
 } shv_detail_table;
 
 SHV_API void shv_detail_changed(shv_detail_table* table, uint64_t ticket, uint32_t slot);
@@ -52,11 +59,12 @@ static inline uint64_t shv_detail_key(uint32_t interface_id, uint32_t index, uin
 static inline int shv_detail_set(shv_detail_table* table, uint64_t ticket, uint32_t index, uint64_t key,
                                  const void* value, size_t size) {
     const shv_detail_cell* cell = &table->cells[index & table->wrap];
-    if (cell->key != key) return cell->key == key >> 32 << 32 && index != UINT32_MAX;
-    if (ticket == SHV_DETAIL_HELD) {
-        table->touched |= cell->bit;
+    if (!SHV_DETAIL_LIKELY(cell->key == key)) return cell->key == key >> 32 << 32 && index != UINT32_MAX;
+    if (SHV_DETAIL_LIKELY(ticket == SHV_DETAIL_HELD)) {
+        unsigned char* mark = cell->mark;
         memcpy(cell->value, value, size);
-    } else if (ticket != table->current || table->touched != 0 || memcmp(cell->value, value, size) != 0) {
+        *mark = 1;
+    } else if (ticket != table->current || *cell->mark != 0 || memcmp(cell->value, value, size) != 0) {
         memcpy(cell->value, value, size);
         shv_detail_changed(table, ticket, cell->slot);
     }

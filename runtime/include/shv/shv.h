@@ -130,10 +130,11 @@ SHV_API size_t shv_warm_up_with(shv_library* library, uint32_t budget_microsecon
 SHV_API int shv_reload(shv_library* library, shv_bytes pack);
 SHV_API void shv_context_lost(shv_library* library);
 
-/* The library has all of the shv_set functions, for other languages. In C, the commonest try the inline part first. */
+/* The library has shv_hold and all of the shv_set functions, for other languages. In C, the commonest try the inline
+   part first. */
 static inline int shv_detail_try(shv_variant variant, shv_uniform uniform, uint32_t scalar, const void* values,
                                  size_t count) {
-    return variant.program && values && uniform.element == 0 && count <= 16 &&
+    return SHV_DETAIL_LIKELY(variant.program && values && uniform.element == 0 && count <= 16) &&
            shv_detail_set(variant.program, variant.ticket, uniform.index,
                           shv_detail_key(uniform.interface_id, uniform.index, scalar, (uint32_t)count), values,
                           4 * count);
@@ -152,6 +153,11 @@ static inline int shv_detail_set_float(shv_variant variant, shv_uniform uniform,
 static inline int shv_detail_set_int(shv_variant variant, shv_uniform uniform, int32_t value) {
     return shv_detail_set_ints(variant, uniform, &value, 1);
 }
+static inline shv_values shv_detail_hold(shv_library* library, shv_program program) {
+    const shv_values values = {shv_hold(library, program).program, SHV_DETAIL_HELD};
+    return values;
+}
+#define shv_hold(...) shv_detail_hold(__VA_ARGS__)
 #define shv_set_floats(...) shv_detail_set_floats(__VA_ARGS__)
 #define shv_set_ints(...) shv_detail_set_ints(__VA_ARGS__)
 #define shv_set_float(...) shv_detail_set_float(__VA_ARGS__)

@@ -118,7 +118,7 @@ public:
 
     /// What is set on the result makes no GL call, and waits for the program's next `use`. The result may be kept and
     /// used for any number of draws.
-    Values hold(Program program);
+    Values hold(Program program) { return {values(program).program_, SHV_DETAIL_HELD}; }
 
     /// Links the variant if need be, binds it, and sends it the values and dynamic bits that its GL program lacks.
     /// While the driver compiles a variant with constant effects, this binds the uber form if that is ready.

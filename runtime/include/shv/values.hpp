@@ -86,8 +86,17 @@ private:
             [[likely]] {
             return true;
         }
+        return set_slowly(program_, ticket_, uniform.index, uniform.element, uniform.interface_id, value, is_checked);
+    }
+
+    /// Out of line and with plain numbers, so that the inline part builds no argument that it does not use.
+    template <Value T>
+    [[gnu::noinline]] static bool set_slowly(shv_detail_table* program, detail::Ticket ticket, std::uint32_t index,
+                                             std::uint32_t element, std::uint32_t interface_id, const T& value,
+                                             bool is_checked) {
+        constexpr Type type = ValueTraits<T>::type;
         const std::uint32_t components = ValueTraits<T>::has_shape || is_checked ? type.components() : 0;
-        return detail::assign(*program_, ticket_, uniform,
+        return detail::assign(*program, ticket, {index, element, interface_id},
                               {&value, type.components(), type.scalar, components, is_checked});
     }
 
