@@ -27,7 +27,9 @@ class Headers(ProjectTest):
         for name in ("DEBUG", "M_PI", "EOF"):
             self.assertIn(f"{name} is both an effect and a macro", errors)
         renames = ["-DSHV_RENAME_M_PI", "-DSHV_RENAME_EOF"]
-        self.compile(code + "static_assert(DEBUG == 32 && M_PI_ == 64 && EOF_ == 128 && M_PI < 4 && EOF < 0);", *renames)
+        self.compile(
+            code + "static_assert(DEBUG == 32 && M_PI_ == 64 && EOF_ == 128 && M_PI < 4 && EOF < 0);", *renames
+        )
 
     def test_so_is_a_programs_own_effect(self):
         program = '[programs.p]\nvertex = "p.vert"\nfragment = "p.frag"\neffects.OPAQUE = 1\n'
@@ -35,7 +37,9 @@ class Headers(ProjectTest):
         self.assertIn("OPAQUE is both", self.compile('#define OPAQUE 2\n#include "g.hpp"', status=1))
 
     def test_other_names_leave_the_macros_as_they_were(self):
-        declarations = "struct S { float M_PI, min; };\nuniform S DEBUG, s[2];\nuniform float max;\nuniform ERROR { int i; };"
+        declarations = (
+            "struct S { float M_PI, min; };\nuniform S DEBUG, s[2];\nuniform float max;\nuniform ERROR { int i; };"
+        )
         self.build('[programs.small]\nvertex = "p.vert"\nfragment = "p.frag"', fragment=fragment(declarations))
         macros = "#define DEBUG 3\n#define ERROR 0\n#define small char\n#define min(a, b) a\n#define max(a, b) b\n"
         code = f'#include <cmath>\n#include <shv/shv.hpp>\n{macros}#include "g.hpp"\n'
@@ -62,11 +66,15 @@ static_assert(g::uniforms::near.index != g::uniforms::far.index);
             self.write({"shadervariants.toml": project, "p.vert": "void main() {}"})
             self.tool("build")
             code = f'#include "{name}.hpp"\n#include <cmath>\n#include "{name}.h"\n'
-            self.compile(code + f"static_assert({name}_::programs::p);\nauto bytes = {name}_pack();\nauto now = clock();")
+            self.compile(
+                code + f"static_assert({name}_::programs::p);\nauto bytes = {name}_pack();\nauto now = clock();"
+            )
 
     def test_a_c_name_does_not_replace_a_macro(self):
         self.build("effects.ON = 0", fragment=fragment())
-        self.assertIn("g_ON is already a macro", self.compile('#include "g.h"', "-Dg_ON=7", "-w", compiler="cc", status=1))
+        self.assertIn(
+            "g_ON is already a macro", self.compile('#include "g.h"', "-Dg_ON=7", "-w", compiler="cc", status=1)
+        )
 
 
 class Masks(ProjectTest):

@@ -1,4 +1,4 @@
-"""Builds the runtime with Emscripten and draws the example in headless Chromium. Run it with scripts/test-web."""
+"""Builds the runtime with Emscripten and runs it in headless Chromium. Run it with scripts/test-web."""
 
 import base64
 import io
@@ -10,7 +10,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "cli"))
 
-from browser import open_page
+from browser import SOFTWARE_WEBGL, open_page
 from harness import BUILD, SOURCE, TOOL, FolderTest
 from PIL import Image, ImageChops, ImageStat
 
@@ -23,19 +23,42 @@ function show(pixels, width) {
   copy.getContext("2d").putImageData(new ImageData(new Uint8ClampedArray(pixels), width), 0, 0);
   say(copy.toDataURL());
 }
-</script><script src="out/page.js"></script>"""
+</script>"""
+# A query's result arrives only between turns of the event loop. Each frame is a script that loads the next, which also
+# keeps the page from counting as loaded.
+FRAME = """if (Module._frame() || (timings.length && (Module._start(timings.shift()), true)))
+  document.head.append(Object.assign(document.createElement("script"), {src: "frame.js?" + ++count}));"""
+TIMINGS = {"automatic": 0, "queries": 1, "finish": 2}
 
 
 class WebGl(FolderTest):
-    def test_draws_the_same_pixels_as_mesa(self):
+    def test_in_chromium(self):
         # A copy, so that the compiler does not also see the host's other headers.
         shutil.copytree("/usr/include/glm", self.folder / "include/glm")
         options = [f"-DSHADERVARIANTS_HOST_TOOL={TOOL}", f"-DGLM_INCLUDE_DIR={self.folder / 'include'}"]
         self.run_command("emcmake", "cmake", "-S", SOURCE / "tests/web", "-B", "out", "-G", "Ninja", *options)
         self.run_command("cmake", "--build", "out")
-        self.write({"page.html": PAGE})
-        page = open_page(self.folder / "page.html", "--use-angle=swiftshader", "--enable-unsafe-swiftshader")
-        log = re.search(r"(?s)<pre>(.*?)</pre>", page)[1]
+        for check in (self.check_the_picture, self.check_the_cost_benchmark):
+            with self.subTest(check.__name__):
+                check()
+
+    def log_of(self, scripts):
+        self.write({"page.html": PAGE + scripts})
+        return re.search(r"(?s)<pre>(.*?)</pre>", open_page(self.folder / "page.html", *SOFTWARE_WEBGL))[1]
+
+    def check_the_cost_benchmark(self):
+        self.write({"frame.js": FRAME})
+        start = f"var count = 0, timings = {list(TIMINGS.values())}; Module._start(timings.shift());"
+        log = self.log_of(f"<script src=out/cost.js></script><script>{start}</script><script src=frame.js></script>")
+        print(log)
+        runs = re.findall(r"(?m)^baseline (\S+) cost (\S+) gl_error 0 $", log)
+        self.assertEqual(len(runs), len(TIMINGS), log)
+        for baseline, cost in runs:
+            # The effect is nearly all the work, so a timer that sees the GPU at all gives it most of the frame.
+            self.assertGreater(float(cost), float(baseline) / 2, log)
+
+    def check_the_picture(self):
+        log = self.log_of("<script src=out/page.js></script>")
         self.assertRegex(log[:2000], "^target 300 es\ndata:image/png")
         web = Image.open(io.BytesIO(base64.b64decode(log.split(",")[1]))).transpose(Image.FLIP_TOP_BOTTOM)
         web.save(BUILD / "webgl.png")
