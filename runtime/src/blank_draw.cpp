@@ -58,7 +58,7 @@ public:
     BlankDraw(const BlankDraw&) = delete;
     BlankDraw& operator=(const BlankDraw&) = delete;
     ~BlankDraw() {
-        for (auto undo = undo_.rbegin(); undo != undo_.rend(); ++undo) (*undo)();
+        for (; !undo_.empty(); undo_.pop_back()) undo_.back()();
     }
 
     void run() {

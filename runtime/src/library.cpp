@@ -86,11 +86,9 @@ bool has_uber(const ProgramState& program, const LinkedProgram& variant) {
     if (((mask ^ program.bits_fed) & variant.bits_to_feed) != 0) [[unlikely]] {
         feed_bits(program, mask, variant.bits_to_feed);
     }
-    const std::uint64_t marked = take_marks(program);
-    const std::uint64_t may_lack = program.current_variant == &variant ? marked : detail::all_slots;
     program.current = variant.ticket;
     program.current_variant = &variant;
-    bring_up_to_date(program, variant, may_lack);
+    catch_up(program, variant);
 }
 
 void bind(ProgramState& program, LinkedProgram& variant, Mask mask) {
@@ -138,7 +136,7 @@ void prefetch([[maybe_unused]] const void* start, [[maybe_unused]] std::size_t l
         LinkedProgram& variant = *last.variant;
         library.gl.UseProgram(last.name);
         library.note_bound(variant);
-        bring_up_to_date(program, variant, take_marks(program));
+        catch_up(program, variant);
         return Access::variant(&program, variant.ticket);
     }
     if (ProgramState* program = library.find_program(handle)) [[likely]] {

@@ -102,6 +102,20 @@ bool is_known(LibraryState& library, AnyUniform uniform) {
     return false;
 }
 
+/// For a name that is no uniform's own: an element, such as "bones[3]", or a mistake.
+[[gnu::noinline]] AnyUniform look_up_element(LibraryState& library, std::string_view name) {
+    if (const std::size_t open = name.rfind('['); open != std::string_view::npos && name.ends_with(']')) {
+        AnyUniform uniform = library.uniform_handle(library.uniform_names.find(name.substr(0, open)));
+        const auto [end, error] = std::from_chars(&name[open] + 1, &name.back(), uniform.element);
+        if (uniform && error == std::errc() && end == &name.back()) return uniform;
+    }
+    if (library.unknown_uniforms.find(name) == NameTable::none) {
+        library.unknown_uniforms.add(name);
+        library.report_once("no program has a uniform '" + std::string(name) + "'");
+    }
+    return library.uniform_handle(NameTable::none);
+}
+
 }  // namespace
 
 std::uint32_t first_slot(ProgramState& program, AnyUniform uniform) {
@@ -141,18 +155,8 @@ bool assign(shv_detail_table& table, Ticket ticket, AnyUniform uniform, Scalars 
 
 AnyUniform look_up(shv_detail_table& table, std::string_view name) {
     LibraryState& library = *state_of(table).library;
-    AnyUniform uniform = library.uniform_handle(library.uniform_names.find(name));
-    if (uniform) return uniform;
-    if (const std::size_t open = name.rfind('['); open != std::string_view::npos && name.ends_with(']')) {
-        uniform = library.uniform_handle(library.uniform_names.find(name.substr(0, open)));
-        const auto [end, error] = std::from_chars(&name[open] + 1, &name.back(), uniform.element);
-        if (uniform && error == std::errc() && end == &name.back()) return uniform;
-    }
-    if (library.unknown_uniforms.find(name) == NameTable::none) {
-        library.unknown_uniforms.add(name);
-        library.report_once("no program has a uniform '" + std::string(name) + "'");
-    }
-    return library.uniform_handle(NameTable::none);
+    const std::uint32_t index = library.uniform_names.find(name);
+    return index != NameTable::none ? library.uniform_handle(index) : look_up_element(library, name);
 }
 
 std::uint32_t slot_of(const ProgramState& program, const pack::Uniform& uniform) {

@@ -93,6 +93,8 @@ struct alignas(64) LinkedProgram {
     gl::Name name = 0;
     /// The bits of the mask that it has uniforms for.
     Mask bits_to_feed = 0;
+    /// The program's `changes` when it last had all values but the marked ones.
+    std::uint64_t changes_seen = 0;
     std::vector<std::byte> singles;
     SlotKinds kinds;  ///< of the first 64 slots
     std::vector<SlotKinds> more_kinds;
@@ -123,6 +125,8 @@ struct ProgramState : shv_detail_table {
     std::uint32_t marks_in_use = 0;
     bool has_slots = false;
     LinkedProgram* current_variant = nullptr;
+    /// Goes up whenever values go to the current variant, which the others then lack.
+    std::uint64_t changes = 1;
     std::vector<Route> routes;  ///< by slot
     Mask key_bits = 0;
     /// The masks that `use` has nothing to do for but bind: they are recorded, and their variant is linked.

@@ -164,6 +164,9 @@ void shv_detail_changed(shv_detail_table* table, std::uint64_t ticket, std::uint
     }
     // A game that binds programs itself may draw with a variant other than the one that it used last.
     if (ticket != program.current) update_other(program, ticket, slot);
-    if (LinkedProgram* current = program.current_variant)
+    ++program.changes;
+    if (LinkedProgram* current = program.current_variant) {
+        current->changes_seen = program.changes;
         update(program, *current, slot, ticket == program.current && program.library->is_surely_bound(*current));
+    }
 }

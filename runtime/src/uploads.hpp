@@ -94,4 +94,12 @@ void update_past_64(ProgramState& program, LinkedProgram& variant, std::uint64_t
     }
 }
 
+/// The same for the variant that has just become the current one, with all values that it may lack.
+[[gnu::always_inline]] inline void catch_up(ProgramState& program, LinkedProgram& variant) {
+    const std::uint64_t marked = take_marks(program);
+    const std::uint64_t may_lack = variant.changes_seen == program.changes ? marked : all_slots;
+    variant.changes_seen = program.changes += marked != 0 ? 1 : 0;
+    bring_up_to_date(program, variant, may_lack);
+}
+
 }  // namespace shv::detail

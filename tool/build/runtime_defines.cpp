@@ -61,7 +61,8 @@ private:
         const auto found = in_scope_.find(name.name);
         if (found == in_scope_.end()) return;
         when &= name.when;
-        for (auto declaration = found->second.rbegin(); declaration != found->second.rend(); ++declaration) {
+        for (std::size_t left = found->second.size(); left > 0; --left) {
+            const Declaration* declaration = &found->second[left - 1];
             if (when.meets(declaration->when)) visit(*declaration, when & declaration->when);
             when -= declaration->when;
         }

@@ -24,7 +24,7 @@ struct Program {
 };
 
 /// A uniform whose type is checked when it is set, as one found by name is.
-struct AnyUniform {
+struct alignas(8) AnyUniform {  // so that GCC returns it in registers, and not by way of the stack
     std::uint32_t index = ~std::uint32_t{0};
     std::uint32_t element = 0;
     /// As in Program. A library refuses the handles of another pack.
