@@ -1,4 +1,5 @@
 // The parser and all that is built on its units, which a build runs before it knows that the shader is valid.
+#include "analysis/analysis.hpp"
 #include "emit/built_program.hpp"
 #include "link/resources.hpp"
 #include "stage.hpp"
@@ -7,11 +8,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     using namespace shv;
     try {
         fuzz::Stage input(fuzz::text_of(data, size));
-        std::vector<tool::AnalysedStage> stages(2);
-        for (tool::AnalysedStage& stage : stages) {
-            stage.text = input.preprocess();
-            if (&stage == stages.data()) stage.text.stage = pack::Stage::vertex;
-            stage.analysis = tool::analyse(stage.text, input.sources.names());
+        std::vector<tool::Module> stages(2);
+        for (tool::Module& stage : stages) {
+            tool::StageText text = input.preprocess();
+            if (&stage == stages.data()) text.stage = pack::Stage::vertex;
+            stage = tool::analyse(std::move(text), input.sources.names());
         }
         tool::some_functions(stages[0], {{}, false, {}});
 

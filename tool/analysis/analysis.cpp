@@ -35,6 +35,7 @@ void apply_rules(Context& context) {
         case Unit::Kind::label: return label(context);
         case Unit::Kind::switch_close: return close_switch(context);
         case Unit::Kind::unknown:
+            context.module.unparsed |= unit.when;
             return context.oblige(CoverRule::unknown_syntax, unit.begin, unit.when, mix(0, unit.end, unit.when.id()),
                                   true);
     }
@@ -47,16 +48,14 @@ Function* enclosing_function(Context& context, const Frame* frame) {
     return outermost == nullptr ? nullptr : context.functions.at(outermost);
 }
 
-}  // namespace
-
-std::unique_ptr<Analysis> analyse(const StageText& text, Names& names, CoverRules switched_off) {
-    auto analysis = std::make_unique<Analysis>();
-    analysis->syntax = parse(text);
-    Context context(text, *analysis, names, switched_off);
-    context.obligation_positions.reserve(2 * analysis->syntax->units.size());
+void walk(Context& context) {
+    Module& module = context.module;
+    module.syntax = parse(module.text);
+    module.references.reserve(module.text.tokens.size() / 4);
+    if (context.collects_obligations) context.obligation_positions.reserve(2 * module.syntax->units.size());
     try {
         const ExtensionSettings settings(context);
-        for (const Unit& unit : analysis->syntax->units) {
+        for (const Unit& unit : module.syntax->units) {
             context.unit = &unit;
             context.first = unit.specifier != nullptr ? std::min(unit.specifier->first, unit.begin) : unit.begin;
             // An initializer that breaks off is reported at the separator after it.
@@ -71,16 +70,33 @@ std::unique_ptr<Analysis> analyse(const StageText& text, Names& names, CoverRule
         context.unit_extensions = {};
         call_graph_rules(context);
         end_of_stage_rules(context);
-        for (Variable* variable : analysis->model.interface) {
+        for (Variable* variable : module.model.interface) {
             if (variable->storage == Storage::uniform && variable->unit->declarator.has_initializer)
                 initial_value(context, *variable);
         }
         context.first = 0;
         settings.split_all();
     } catch (const LimitExceeded& limit) {
-        throw Fatal(text.error(context.first, limit.what()));
+        throw Fatal(module.text.error(context.first, limit.what()));
     }
-    return analysis;
+    std::ranges::stable_sort(module.references, {}, &Reference::token);
+    std::ranges::stable_sort(module.calls, {}, &Call::token);
 }
+
+Module read(StageText text, Names& names, CoverRules switched_off, bool with_obligations) {
+    Module module;
+    module.text = std::move(text);
+    Context context(module, names, switched_off, with_obligations);
+    walk(context);
+    return module;
+}
+
+}  // namespace
+
+Module analyse(StageText text, Names& names, CoverRules switched_off) {
+    return read(std::move(text), names, switched_off, true);
+}
+
+Module resolve(StageText text, Names& names) { return read(std::move(text), names, {}, false); }
 
 }  // namespace shv::tool

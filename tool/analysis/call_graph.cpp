@@ -24,18 +24,17 @@ public:
           entering_(root_ + 1) {
         for (const CallSite& call : context.calls) {
             if (call.caller == nullptr) {
-                context.analysis.always_declared.push_back(call.callee->index);
+                context.module.always_declared.push_back(call.callee->index);
                 add({root_, call.callee->index, call.when, &call.choice});
                 continue;
             }
-            context.analysis.callees[call.caller->index].push_back(call.callee->index);
+            context.module.callees[call.caller->index].push_back(call.callee->index);
             for (const auto& [when, first] : call.caller->first)
                 add({first->index, call.callee->index, when & call.when, &call.choice});
         }
         for (const Function& function : functions_) {
             // An overload can hide a built-in from calls that do not fit it.
-            if (may_be_builtin_function(function.name->text))
-                context.analysis.always_declared.push_back(function.index);
+            if (may_be_builtin_function(function.name->text)) context.module.always_declared.push_back(function.index);
             if (!function.name->is("main")) continue;
             has_main_ |= function.defined;
             add({root_, function.index, function.defined, nullptr});
@@ -86,7 +85,7 @@ private:
             Form form(edge.when - function.defined, edge.from);
             if (form.empty()) continue;
             if (edge.choice != nullptr) extend(form, *edge.choice);
-            context_.analysis.may_lack_bodies = true;
+            context_.module.may_lack_bodies = true;
             context_.oblige(CoverRule::missing_body, function.token, form, true);
         }
     }
@@ -138,7 +137,7 @@ private:
 }  // namespace
 
 void call_graph_rules(Context& context) {
-    context.analysis.callees.resize(context.model.functions.size());
+    context.module.callees.resize(context.model.functions.size());
     CallGraph(context).apply();
     for (Variable& variable : context.model.variables) {
         for (const Use& use : variable.uses) {

@@ -165,12 +165,15 @@ void call_among_overloads(Context& context, const Name& name, const Item& argume
     result.add(form);
 }
 
-void call_function(Context& context, const Name& name, const Item& arguments, Hash hider, Cond when, Operand& result) {
+void call_function(Context& context, const Item& callee, const Item& arguments, Hash hider, Cond when,
+                   Operand& result) {
+    const Name& name = *callee.token->name;
+    Call& noted = context.module.calls.emplace_back(Call{context.index_of(callee.token), when, &arguments, {}});
     if (context.headers.find(&name) == nullptr) {
         return call_among_overloads(context, name, arguments, {}, hider, when, result);
     }
     const List list = list_in(context, arguments, when);
-    const std::vector<Case<Function*>> overloads = viable_overloads(context, name, list, when);
+    const std::vector<Case<Function*>> overloads = noted.overloads = viable_overloads(context, name, list, when);
     if (hider != 0 || may_be_builtin_function(name.text) || builtin_type(name.text)) {
         return call_among_overloads(context, name, arguments, overloads, hider, when, result);
     }
@@ -199,10 +202,10 @@ Operand call(Context& context, const Item& name_item, const Item& arguments, Con
                                                   : context.headers.find(&name) == nullptr && builtin_type(name.text);
         if (!constructs) {
             const bool hidden = symbol != nullptr && context.applies(CoverRule::names);
-            call_function(context, name, arguments, hidden ? symbol->hash : 0, here, result);
+            call_function(context, name_item, arguments, hidden ? symbol->hash : 0, here, result);
             continue;
         }
-        const Type& type = *named_type(context, &name, here).front().value;
+        const Type& type = *named_type(context, context.index_of(name_item.token), here).front().value;
         if (type.aggregate != nullptr) {
             fill_struct(context, type, arguments, here);
         } else {

@@ -24,7 +24,7 @@ void add_fault(Context& context, std::vector<Fault>& faults, std::uint32_t token
 }  // namespace
 
 void Context::oblige(CoverRule rule, std::uint32_t site, const Form& form, bool whole) {
-    if (rule != CoverRule::count && !applies(rule)) return;
+    if (!collects_obligations || (rule != CoverRule::count && !applies(rule))) return;
     const std::uint32_t owner = function != nullptr ? function->index : Obligation::global;
     whole = whole || (unit != nullptr && sees_other_functions(*unit, rule));
     Form cells = form;
@@ -32,12 +32,12 @@ void Context::oblige(CoverRule rule, std::uint32_t site, const Form& form, bool 
     for (const auto& [when, hash] : cells) {
         spend();
         const auto [known, is_new] =
-            obligation_positions.try_emplace(mix(hash, rule, site, owner), analysis.obligations.size());
+            obligation_positions.try_emplace(mix(hash, rule, site, owner), module.obligations.size());
         if (is_new) {
-            analysis.obligations.push_back({when, first, last, owner, whole, rule == CoverRule::unknown_syntax});
+            module.obligations.push_back({when, first, last, owner, whole, rule == CoverRule::unknown_syntax});
             continue;
         }
-        Obligation& obligation = analysis.obligations[known->second];
+        Obligation& obligation = module.obligations[known->second];
         obligation.when |= when;
         obligation.first = std::min(obligation.first, first);
         obligation.last = std::max(obligation.last, last);
@@ -49,11 +49,11 @@ void Context::spend() {
 }
 
 void Context::fault(std::uint32_t token, Cond when, std::string message) {
-    add_fault(*this, analysis.driver_faults, token, when, std::move(message));
+    add_fault(*this, module.driver_faults, token, when, std::move(message));
 }
 
 void Context::early_fault(std::uint32_t token, Cond when, std::string message) {
-    add_fault(*this, analysis.early_faults, token, when, std::move(message));
+    add_fault(*this, module.early_faults, token, when, std::move(message));
 }
 
 }  // namespace shv::tool

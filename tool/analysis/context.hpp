@@ -4,7 +4,7 @@
 #include <map>
 #include <unordered_map>
 
-#include "analysis/analysis.hpp"
+#include "analysis/module.hpp"
 #include "analysis/symbols.hpp"
 
 namespace shv::tool {
@@ -46,8 +46,8 @@ struct SwitchState {
 };
 
 struct Context {
-    Context(const StageText& stage_text, Analysis& result, Names& shared_names, CoverRules switched_off)
-        : text(stage_text), analysis(result), model(result.model), names(shared_names), off(switched_off) {}
+    Context(Module& result, Names& shared_names, CoverRules switched_off, bool with_obligations)
+        : module(result), names(shared_names), off(switched_off), collects_obligations(with_obligations) {}
 
     [[nodiscard]] bool applies(CoverRule rule) const { return !off[static_cast<std::size_t>(rule)]; }
     [[nodiscard]] std::uint32_t index_of(const Token* token) const {
@@ -71,6 +71,11 @@ struct Context {
     /// The unit's own obligations, which belong to no one rule.
     void oblige(const Form& form) { oblige(CoverRule::count, unit->begin, form); }
 
+    /// Notes what a token of the unit stands for.
+    void refer(std::uint32_t token, Reference::Kind kind, Cond when, const Variable* variable = nullptr) {
+        if (when.possible()) module.references.push_back({token, kind, when, variable, unit});
+    }
+
     /// Counts one obligation or comparison against the limit. Rules that pair declarations could else run for hours.
     void spend();
 
@@ -79,11 +84,12 @@ struct Context {
     /// One that glslang must not see, since it crashes or reports it at no useful place.
     void early_fault(std::uint32_t token, Cond when, std::string message);
 
-    const StageText& text;
-    Analysis& analysis;
-    Model& model;
+    Module& module;
+    const StageText& text = module.text;
+    Model& model = module.model;
     Names& names;
     CoverRules off;
+    bool collects_obligations;
     Symbols symbols;
     const Name* float_name = names.intern("float");
     const Name* int_name = names.intern("int");
@@ -103,8 +109,8 @@ struct Context {
     std::unordered_map<std::uint32_t, SwitchState> switches;
     Cond returned_from_main;
 
-    std::map<std::string_view, Cond>& builtins_used = analysis.builtins_used;
-    std::map<std::string_view, Fact<Value>> builtin_indices;
+    std::map<std::string_view, Cond>& builtins_used = module.builtins_used;
+    std::map<std::string_view, Fact<Value>>& builtin_indices = module.builtin_indices;
     Form builtin_blocks{Cond::always(), 0};
     Form stage_layout{Cond::always(), 0};
     Form local_size;

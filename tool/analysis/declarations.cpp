@@ -249,6 +249,7 @@ void requalification(Context& context) {
         if (symbol == nullptr) continue;
         extend(form, when, symbol->hash);
         if (Variable* variable = symbol->variable) {
+            context.refer(unit.declarator.token, Reference::Kind::variable, when, variable);
             context.split(form, CoverRule::use_before_redeclaration, variable->used & when);
             if (variable->block != nullptr)
                 context.split(form, CoverRule::use_before_redeclaration, variable->block->used & when);
@@ -258,7 +259,7 @@ void requalification(Context& context) {
     if (name->text.starts_with("gl_")) {
         split_by_builtin_state(context, name, form);
         if (unit.specifier->has("invariant"))
-            context.analysis.invariant_builtins[name->text].push_back({unit.when, unit.declarator.token});
+            context.module.invariant_builtins[name->text].push_back({unit.when, unit.declarator.token});
     }
     context.oblige(form);
 }

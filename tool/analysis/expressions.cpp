@@ -66,6 +66,10 @@ private:
         }
     }
 
+    void refer(const Item& item, Reference::Kind kind, Cond when, const Variable* variable = nullptr) {
+        context_.refer(context_.index_of(item.token), kind, when, variable);
+    }
+
     Hash literal(const Name& name) {
         const std::string_view type = plain_literal_type(name);
         if (type.empty()) return literal_class(name);
@@ -116,7 +120,7 @@ private:
                 taken_.emplace_back(next, here);
                 accept(call(context_, item, *next, here), *next, here);
             } else if (next != nullptr && next->token->is("[")) {
-                plain |= here - array_constructor(name, *next, here);
+                plain |= here - array_constructor(item, *next, here);
             } else {
                 plain |= here;
             }
@@ -125,11 +129,11 @@ private:
     }
 
     /// Reads `type[size](...)` and returns where that is what stands here.
-    Cond array_constructor(const Name& name, const Item& size, Cond when) {
+    Cond array_constructor(const Item& name, const Item& size, Cond when) {
         Cond result;
         for_each_next(size, when, [&](const Item* next, Cond here) {
             if (next == nullptr || !next->token->is("(")) return;
-            for (const auto& [there, type] : named_type(context_, &name, here)) {
+            for (const auto& [there, type] : named_type(context_, context_.index_of(name.token), here)) {
                 accept(construct_array(context_, *type, size, *next, there), *next, there);
             }
             taken_.emplace_back(&size, here);
@@ -145,10 +149,11 @@ private:
         for (const auto& [here, symbol] : context_.symbols.resolve(&name, when)) {
             if (symbol == nullptr || !context_.applies(CoverRule::names)) {
                 operand.form.add(here, name.hash);
-                if (!name.text.starts_with("gl_")) context_.analysis.undeclared[context_.index_of(item.token)] |= here;
+                if (!name.text.starts_with("gl_")) refer(item, Reference::Kind::undeclared, here);
             } else if (symbol->variable == nullptr || symbol->kind != Symbol::Kind::variable) {
                 operand.form.add(here, symbol->hash);
             } else {
+                refer(item, Reference::Kind::variable, here, symbol->variable);
                 use(*symbol->variable, item, here, operand);
             }
         }
@@ -174,19 +179,24 @@ private:
     void builtin(const Item& item, Cond when, Operand& operand) {
         const std::string_view name = item.token->name->text;
         context_.builtins_used[name] |= when;
-        note_index(context_.builtin_indices[name], item, when);
+        refer(item, Reference::Kind::builtin, when);
+        context_.module.builtins_indexed_freely[name] |= note_index(context_.builtin_indices[name], item, when);
         context_.split(operand.form, CoverRule::stage_layout, context_.stage_layout.within(when));
         context_.split(operand.form, CoverRule::builtin_blocks, context_.builtin_blocks.within(when));
     }
 
-    void note_index(Fact<Value>& highest, const Item& array, Cond when) {
+    /// Raises `highest` to the index that follows the name, and returns where that index is no constant.
+    Cond note_index(Fact<Value>& highest, const Item& array, Cond when) {
+        Cond free;
         for_each_next(array, when, [&](const Item* next, Cond here) {
             if (next == nullptr || !next->token->is("[")) return;
             const Fact<Value> index = value_of(context_, next->inside(), here);
             highest.add(here - highest.domain(), Value::of(0));
             highest.fold(
                 index, [](Value old, Value now) { return now.kind == Value::Kind::variable ? old : larger(old, now); });
+            free |= index.where([](Value value) { return value.kind == Value::Kind::variable; });
         });
+        return free;
     }
 
     /// `s.a` depends on the member `a`, and not on the other members of `s`.
@@ -198,12 +208,14 @@ private:
             for (Variable* member : aggregate->members) {
                 const Cond there = member->name == name ? here & member->when & unexplained : Cond::never();
                 if (!there.possible() || !context_.applies(CoverRule::members)) continue;
+                refer(item, Reference::Kind::member, there, member);
                 use(*member, item, there, operand);
                 unexplained -= there;
             }
         }
         operand.form.add(unexplained, name->hash);
         if (const auto* namesakes = context_.fields.find(name); namesakes != nullptr && uncertain_.meets(when)) {
+            refer(item, Reference::Kind::member, unexplained & uncertain_);
             for (const Variable* member : *namesakes) {
                 const Cond there = uncertain_ & when & member->when;
                 extend(operand.form, there, mix(member->token, member->shape));
@@ -241,8 +253,12 @@ Form index_form(Context& context, Expression index, Cond when) {
 
 Hash read_only_shape(const Type& type) { return mix(type.hash, Storage::read_only); }
 
-Fact<const Type*> named_type(Context& context, const Name* name, Cond when) {
-    return context.symbols.resolve(name, when).map([&](const Symbol* symbol) {
+Fact<const Type*> named_type(Context& context, std::uint32_t token, Cond when) {
+    const Name* name = context.text.tokens[token].name;
+    const Fact<const Symbol*> symbols = context.symbols.resolve(name, when);
+    context.refer(token, Reference::Kind::structure,
+                  symbols.where([](const Symbol* s) { return s != nullptr && s->kind == Symbol::Kind::structure; }));
+    return symbols.map([&](const Symbol* symbol) {
         if (symbol == nullptr) {
             return context.model.type(
                 {usual_spelling(name->text), builtin_type(name->text).value_or(BuiltinType()), nullptr, {}});

@@ -18,8 +18,8 @@ Form initializer_form(Context& context, Expression expression, const Type& type,
 /// Of a value of this type that cannot be assigned to.
 Hash read_only_shape(const Type& type);
 
-/// The type that a name stands for.
-Fact<const Type*> named_type(Context& context, const Name* name, Cond when);
+/// The type that the name at `token` stands for.
+Fact<const Type*> named_type(Context& context, std::uint32_t token, Cond when);
 
 /// Splits by what a struct contains, as far as `traits` go; nothing for other types.
 void split_by_traits(const Context& context, Form& form, const Type& type, Cond when,

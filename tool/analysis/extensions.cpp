@@ -54,7 +54,7 @@ Form ExtensionSettings::of_unit(const Unit& unit) const {
 void ExtensionSettings::split_all() const {
     if (everywhere_.size() == 1) return;
     std::vector<Obligation> split;
-    for (const Obligation& obligation : context_.analysis.obligations) {
+    for (const Obligation& obligation : context_.module.obligations) {
         for (const auto& [when, setting] : everywhere_.within(obligation.when)) {
             split.push_back(obligation);
             split.back().when = when;
@@ -64,7 +64,7 @@ void ExtensionSettings::split_all() const {
                                 limits::stage_tokens);
         }
     }
-    context_.analysis.obligations = std::move(split);
+    context_.module.obligations = std::move(split);
 }
 
 }  // namespace shv::tool

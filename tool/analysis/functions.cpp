@@ -124,7 +124,7 @@ void close_header(Context& context) {
         function.header_end.add(unit.when, unit.end);
         context.returned_from_main -= unit.when;
     } else if (context.function == &function) {
-        context.analysis.function_texts.push_back(
+        context.module.function_texts.push_back(
             {unit.when, function.index, function.specifier->first, unit.end, unit.end});
     }
 
@@ -164,7 +164,7 @@ void close_body(Context& context) {
     // A missing return is reported at the header.
     context.first = context.last = function.specifier->first;
     for (const auto& [when, header_end] : function.header_end.within(unit.when)) {
-        context.analysis.function_texts.push_back({when, function.index, context.first, header_end, unit.end});
+        context.module.function_texts.push_back({when, function.index, context.first, header_end, unit.end});
         context.last = std::max(context.last, header_end - 1);
     }
     Form form(unit.when - function.returns_value, 0);

@@ -87,7 +87,7 @@ Fact<const Type*> type_of(Context& context, const Specifier& specifier, const De
                           Form& form) {
     Fact<const Type*> types;
     if (specifier.body == Specifier::Body::none) {
-        types = named_type(context, specifier.type, when);
+        types = named_type(context, specifier.type_token, when);
         extend(form, when, specifier.type->hash);
     } else {
         const std::string_view name = specifier.type != nullptr ? specifier.type->text : "";

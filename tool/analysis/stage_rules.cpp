@@ -51,7 +51,7 @@ void size_by_use(Context& context) {
                 result.push_back(variable);
                 continue;
             }
-            context.analysis.sized_by_use = true;
+            context.module.sized_by_use = true;
             Fact<Value> highest = variable->highest_index;
             for (const Variable& exported : context.model.variables) {
                 if (exported.block == nullptr || exported.unit != variable->unit) continue;

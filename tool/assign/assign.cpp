@@ -34,10 +34,10 @@ std::int64_t limit_of(Numbering numbering, Version version, const DeviceLimits& 
 
 }  // namespace
 
-Assignments::Assignments(std::span<const AnalysedStage> stages, const Numbers& numbers, const Settings& settings) {
+Assignments::Assignments(std::span<const Module> stages, const Numbers& numbers, const Settings& settings) {
     std::vector<const Variable*> effect_bits;
-    for (const AnalysedStage& stage : stages) {
-        for (const Variable* variable : stage.analysis->model.interface) {
+    for (const Module& stage : stages) {
+        for (const Variable* variable : stage.model.interface) {
             if (variable->is_builtin()) continue;
             if (effect_bit_of(variable->link_name())) {
                 effect_bits.push_back(variable);

@@ -23,7 +23,7 @@ enum class Numbering : std::uint8_t {
 /// The first number of each variable, by the name that all stages know it by. No number depends on the driver.
 class Assignments {
 public:
-    Assignments(std::span<const AnalysedStage> stages, const Numbers& numbers, const Settings& settings);
+    Assignments(std::span<const Module> stages, const Numbers& numbers, const Settings& settings);
 
     /// Empty if the variable takes no such numbers.
     [[nodiscard]] const Fact<std::int64_t>& of(Numbering numbering, const Variable& variable) const;

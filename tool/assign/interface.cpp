@@ -255,11 +255,10 @@ private:
 
 }  // namespace
 
-Interface flatten_interface(std::span<const AnalysedStage> stages, const Numbers& numbers,
-                            const Assignments& assignments) {
+Interface flatten_interface(std::span<const Module> stages, const Numbers& numbers, const Assignments& assignments) {
     Flattener flattener(numbers, assignments);
-    for (const AnalysedStage& stage : stages) {
-        for (const Variable* variable : stage.analysis->model.interface) {
+    for (const Module& stage : stages) {
+        for (const Variable* variable : stage.model.interface) {
             try {
                 flattener.add(*variable, stage.text.stage);
             } catch (const LimitExceeded& limit) {

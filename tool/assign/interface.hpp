@@ -44,7 +44,6 @@ struct Interface {
 };
 
 /// Throws Fatal past the limit on entries.
-Interface flatten_interface(std::span<const AnalysedStage> stages, const Numbers& numbers,
-                            const Assignments& assignments);
+Interface flatten_interface(std::span<const Module> stages, const Numbers& numbers, const Assignments& assignments);
 
 }  // namespace shv::tool

@@ -3,6 +3,7 @@
 #include <deque>
 #include <set>
 
+#include "analysis/analysis.hpp"
 #include "bridge/bridge.hpp"
 #include "build/reports.hpp"
 #include "link/own_numbers.hpp"
@@ -14,16 +15,17 @@
 namespace shv::tool {
 namespace {
 
-std::vector<AnalysedStage> read_stages(const ProgramEntry& entry, EffectSpace& space, EditionKind kind, Inputs& files,
-                                       const BuildContext& context) {
+std::vector<Module> read_stages(const ProgramEntry& entry, EffectSpace& space, EditionKind kind, Inputs& files,
+                                const BuildContext& context) {
     std::set<Version> announced;
     const auto get_ready = [&](Version version) {
         if (announced.insert(version).second) context.workers.offer([version] { prepare_compiler(version); });
     };
-    std::vector<AnalysedStage> stages;
+    std::vector<Module> stages;
     for (const StageFile& file : open_stages(entry, files)) {
-        stages.push_back({preprocess(file, {space, files, kind, get_ready}), nullptr});
-        if (kind.target != nullptr) bridge(stages.back().text, space.settings(), kind.target->version, files.sources);
+        StageText text = preprocess(file, {space, files, kind, get_ready});
+        if (kind.target != nullptr) bridge(text, space.settings(), kind.target->version, files.sources);
+        stages.push_back(analyse(std::move(text), files.sources.names(), context.options.cover_rules_off));
     }
     return stages;
 }
@@ -37,7 +39,7 @@ Cond failing(const std::vector<Fault>& faults) {
 }
 
 /// Compiles the covers of all stages and of the interface between them. Returns what the probes showed.
-Numbers validate(std::span<AnalysedStage> stages, const EffectSpace& space, const BuildOptions& options, Court& court,
+Numbers validate(std::span<Module> stages, const EffectSpace& space, const BuildOptions& options, Court& court,
                  const std::function<void()>& meanwhile) {
     ExcerptCompiler compiler(stages);
     const Cond unreported = space.legal() - failing(court.faults);
@@ -50,7 +52,7 @@ Numbers validate(std::span<AnalysedStage> stages, const EffectSpace& space, cons
             .enumerate(Cond::always(), stages[0].text.error(0, limit.what()));
     }
     for (std::size_t i = 0; i < stages.size() && !options.exhaustive; ++i) {
-        trials.emplace_back(court, subjects.emplace_back(compiler, i, 1), std::move(stages[i].analysis->obligations),
+        trials.emplace_back(court, subjects.emplace_back(compiler, i, 1), std::move(stages[i].obligations),
                             space.legal() - failing(stages[i].text.faults));
     }
     InterfaceSubject interface(compiler, options.cover_rules_off);
@@ -85,8 +87,8 @@ Diagnostics conclude(BuiltProgram& built, const Court& court, const Numbers& num
     std::vector<Fault> faults = court.faults;
     if (court.complete) {
         const Linking linking{built.stages, numbers, *built.space, !failing(faults), off, faults};
-        for (const AnalysedStage& stage : built.stages) {
-            for (const Fault& fault : stage.analysis->driver_faults)
+        for (const Module& stage : built.stages) {
+            for (const Fault& fault : stage.driver_faults)
                 faults.push_back({fault.when & linking.sound, fault.diagnostic});
         }
         check_builtins(linking);
@@ -102,9 +104,8 @@ Diagnostics conclude(BuiltProgram& built, const Court& court, const Numbers& num
 
 Diagnostics check(BuiltProgram& built, const BuildContext& context, Court& court) {
     const BuildOptions& options = context.options;
-    for (AnalysedStage& stage : built.stages) {
-        stage.analysis = analyse(stage.text, context.sources.names(), options.cover_rules_off);
-        std::ranges::copy(stage.analysis->early_faults, std::back_inserter(stage.text.faults));
+    for (Module& stage : built.stages) {
+        std::ranges::copy(stage.early_faults, std::back_inserter(stage.text.faults));
         std::ranges::copy(stage.text.faults, std::back_inserter(court.faults));
     }
     const Numbers none;

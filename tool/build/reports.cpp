@@ -115,7 +115,7 @@ Diagnostics check_tested_macros(const BuiltProgram& program) {
     }
     Diagnostics warnings;
     std::set<const Name*> seen;
-    for (const AnalysedStage& stage : program.stages) {
+    for (const Module& stage : program.stages) {
         for (const Token& test : stage.text.unknown_tests) {
             if (!seen.insert(test.name).second) continue;
             const auto effect = renamed.find(test.name->text);

@@ -53,13 +53,13 @@ void summarise(BuiltProgram& program) {
 
 std::uint64_t effects_read(const BuiltProgram& program) {
     std::uint64_t bits = 0;
-    for (const AnalysedStage& stage : program.stages) bits |= stage.text.effects_read;
+    for (const Module& stage : program.stages) bits |= stage.text.effects_read;
     return bits;
 }
 
 std::vector<RuntimeDefine> runtime_defines(const BuiltProgram& program) {
     std::vector<RuntimeDefine> all;
-    for (const AnalysedStage& stage : program.stages) {
+    for (const Module& stage : program.stages) {
         for (const RuntimeDefine& define : stage.text.runtime_defines) {
             const auto same = std::ranges::find(all, define.name, &RuntimeDefine::name);
             if (same == all.end()) {

@@ -15,7 +15,7 @@ struct BuiltProgram {
     EditionKind kind;
     /// These two own what the rest points into.
     std::unique_ptr<EffectSpace> space;
-    std::vector<AnalysedStage> stages;
+    std::vector<Module> stages;
 
     std::vector<std::vector<TextFragment>> fragments;  ///< by stage
     std::vector<FormRequirement> requirements;

@@ -54,8 +54,8 @@ struct Needs {
     Fact<std::uint32_t> binding;
 };
 
-Needs needs_of(const AnalysedStage& stage) {
-    const Model& model = stage.analysis->model;
+Needs needs_of(const Module& stage) {
+    const Model& model = stage.model;
     const bool doubles_layout = std::ranges::any_of(model.interface, [](const Variable* v) {
         return v->storage == Storage::uniform && !v->is_block() && !v->specifier().layout.empty() &&
                !v->layout->location.present();
@@ -83,11 +83,11 @@ Needs needs_of(const AnalysedStage& stage) {
 
 class Planner {
 public:
-    Planner(const AnalysedStage& stage, const Assignments& assignments, Needs needs)
+    Planner(const Module& stage, const Assignments& assignments, Needs needs)
         : stage_(stage), text_(stage.text), assignments_(assignments), needs_(std::move(needs)) {}
 
     std::vector<Edit> plan() && {
-        for (const Variable* variable : stage_.analysis->model.interface) {
+        for (const Variable* variable : stage_.model.interface) {
             if (variable->is_builtin()) continue;
             if (variable->storage == Storage::uniform || variable->storage == Storage::buffer) uniform(*variable);
             if (variable->storage == Storage::out && text_.stage == Stage::fragment) output(*variable);
@@ -134,7 +134,7 @@ private:
         if (!defines_struct) return;
         std::string name(variable.type->name);
         if (name.empty()) {
-            const auto& all = stage_.analysis->model.interface;
+            const auto& all = stage_.model.interface;
             name = concat("shv_struct_", (*std::ranges::find(all, &specifier, [](const Variable* v) {
                                              return v->unit->specifier;
                                          }))->link_name());
@@ -190,7 +190,7 @@ private:
 
     /// Drivers may number several outputs as they like. Before 330 the runtime binds them instead.
     void output(const Variable& variable) {
-        const auto& all = stage_.analysis->model.interface;
+        const auto& all = stage_.model.interface;
         Cond shared;
         for (const Variable* other : all) {
             if (other->storage == Storage::out && other->name != variable.name && !other->is_builtin())
@@ -233,7 +233,7 @@ private:
         }
     }
 
-    const AnalysedStage& stage_;
+    const Module& stage_;
     const StageText& text_;
     const Assignments& assignments_;
     Needs needs_;
@@ -251,11 +251,11 @@ void add_requirements(const Fact<std::uint32_t>& needs, Form form, std::vector<F
 
 }  // namespace
 
-LayoutEdits plan_layout_edits(std::span<const AnalysedStage> stages, const Assignments& assignments) {
+LayoutEdits plan_layout_edits(std::span<const Module> stages, const Assignments& assignments) {
     LayoutEdits result;
     Fact<std::uint32_t> located(Cond::always(), 0);
     Fact<std::uint32_t> bound(Cond::always(), 0);
-    for (const AnalysedStage& stage : stages) {
+    for (const Module& stage : stages) {
         Needs needs = needs_of(stage);
         located.fold(needs.location, std::bit_or());
         bound.fold(needs.binding, std::bit_or());

@@ -33,6 +33,6 @@ struct LayoutEdits {
     std::vector<FormRequirement> requirements;
 };
 
-LayoutEdits plan_layout_edits(std::span<const AnalysedStage> stages, const Assignments& assignments);
+LayoutEdits plan_layout_edits(std::span<const Module> stages, const Assignments& assignments);
 
 }  // namespace shv::tool

@@ -7,21 +7,16 @@ namespace {
 constexpr std::array<std::string_view, 4> per_vertex_members{"gl_Position", "gl_PointSize", "gl_ClipDistance",
                                                              "gl_CullDistance"};
 
-Cond uses(const AnalysedStage& stage, std::string_view builtin) {
-    const auto found = stage.analysis->builtins_used.find(builtin);
-    return found == stage.analysis->builtins_used.end() ? Cond::never() : found->second;
-}
-
 void check_position_and_invariance(const Linking& linking) {
     const std::size_t last = linking.stages.size() - 1;
     if (last == 0 || linking.stages[last].text.stage != Stage::fragment) return;
-    const Analysis& vertex = *linking.stages[0].analysis;
-    const Cond positioned = uses(linking.stages[0], "gl_Position");
+    const Module& vertex = linking.stages[0];
+    const Cond positioned = linking.stages[0].uses("gl_Position");
     linking.fault(LinkRule::position, 0, no_token,
                   linking.where_version([](Version v) { return !v.at_least(140, 100); }) - positioned,
                   "the vertex stage never writes gl_Position");
 
-    const auto& invariant_inputs = linking.stages[last].analysis->invariant_builtins;
+    const auto& invariant_inputs = linking.stages[last].invariant_builtins;
     for (const auto& [input, output] :
          {std::pair("gl_FragCoord", "gl_Position"), std::pair("gl_PointCoord", "gl_PointSize")}) {
         if (!invariant_inputs.contains(input)) continue;
@@ -52,8 +47,8 @@ Cond differs_from_default(const Linking& linking, const Variable& block) {
 
 /// When only one of two stages declares gl_PerVertex again, it must be as the other has it by default.
 void check_per_vertex(const Linking& linking, std::size_t consumer) {
-    Cond written = uses(linking.stages[consumer - 1], "gl_out");
-    for (const std::string_view name : per_vertex_members) written |= uses(linking.stages[consumer - 1], name);
+    Cond written = linking.stages[consumer - 1].uses("gl_out");
+    for (const std::string_view name : per_vertex_members) written |= linking.stages[consumer - 1].uses(name);
     const auto blocks_of = [&](std::size_t stage) {
         std::vector<const Variable*> blocks;
         std::ranges::copy_if(linking.interface(stage), std::back_inserter(blocks), [&](const Variable* v) {
@@ -62,7 +57,7 @@ void check_per_vertex(const Linking& linking, std::size_t consumer) {
         return blocks;
     };
     for (const auto& [stage, other] : {std::pair(consumer - 1, consumer), std::pair(consumer, consumer - 1)}) {
-        Cond alone = written & uses(linking.stages[consumer], "gl_in");
+        Cond alone = written & linking.stages[consumer].uses("gl_in");
         for (const Variable* block : blocks_of(other)) alone -= block->when;
         for (const Variable* block : blocks_of(stage)) {
             linking.fault(LinkRule::per_vertex, stage, block->token, alone & differs_from_default(linking, *block),

@@ -12,9 +12,9 @@ std::uint32_t version_token(const StageText& text, Cond when) {
 
 }  // namespace
 
-Fact<Version> Linking::newest_version(std::span<const AnalysedStage> stages) {
+Fact<Version> Linking::newest_version(std::span<const Module> stages) {
     Fact<Version> newest = stages[0].text.version;
-    for (const AnalysedStage& stage : stages.subspan(1)) {
+    for (const Module& stage : stages.subspan(1)) {
         newest.fold(stage.text.version, [](Version a, Version b) { return std::max(a, b); });
     }
     return newest;

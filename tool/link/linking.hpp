@@ -32,7 +32,7 @@ enum class LinkRule : std::uint8_t {
 using LinkRules = std::bitset<static_cast<std::size_t>(LinkRule::count)>;
 
 struct Linking {
-    std::span<const AnalysedStage> stages;
+    std::span<const Module> stages;
     const Numbers& numbers;
     const EffectSpace& space;
     /// The variants that have passed so far; the others are not looked at.
@@ -42,7 +42,7 @@ struct Linking {
 
     [[nodiscard]] bool applies(LinkRule rule) const { return !off[static_cast<std::size_t>(rule)]; }
     [[nodiscard]] const std::vector<Variable*>& interface(std::size_t stage) const {
-        return stages[stage].analysis->model.interface;
+        return stages[stage].model.interface;
     }
 
     /// Where the newest version among the stages satisfies `test`: drivers link by that one.
@@ -50,7 +50,7 @@ struct Linking {
     [[nodiscard]] Cond where_version(const Test& test) const {
         return newest_version(stages).where(test);
     }
-    static Fact<Version> newest_version(std::span<const AnalysedStage> stages);
+    static Fact<Version> newest_version(std::span<const Module> stages);
 
     struct Other {
         std::size_t stage;

@@ -37,7 +37,7 @@ std::optional<Arm> read_arm(TreeReader& reader) {
 
 class Linter {
 public:
-    Linter(const AnalysedStage& stage, const Settings& settings, Diagnostics& findings)
+    Linter(const Module& stage, const Settings& settings, Diagnostics& findings)
         : text_(stage.text), settings_(settings), scope_(stage), findings_(findings) {}
 
     void check(const Unit& unit) {
@@ -158,9 +158,9 @@ private:
 
 Diagnostics lint_program(const BuiltProgram& program) {
     Diagnostics findings;
-    for (const AnalysedStage& stage : program.stages) {
+    for (const Module& stage : program.stages) {
         lint::Linter linter(stage, program.space->settings(), findings);
-        for (const Unit& unit : stage.analysis->syntax->units) linter.check(unit);
+        for (const Unit& unit : stage.syntax->units) linter.check(unit);
     }
     return findings;
 }

@@ -25,17 +25,17 @@ Shape widest(Shape a, Shape b) {
 
 }  // namespace
 
-Scope::Scope(const AnalysedStage& stage) : stage_(stage) {
-    for (const Variable& variable : stage.analysis->model.variables) {
+Scope::Scope(const Module& stage) : stage_(stage) {
+    for (const Variable& variable : stage.model.variables) {
         if (variable.name != nullptr && (variable.storage != Storage::member || variable.block != nullptr))
             variables_.emplace(variable.name->text, &variable);
     }
-    for (const Function& function : stage.analysis->model.functions) functions_.emplace(function.name->text, &function);
+    for (const Function& function : stage.model.functions) functions_.emplace(function.name->text, &function);
 }
 
 std::uint32_t Scope::function_end(std::uint32_t token) const {
     std::uint32_t end = 0;
-    const std::vector<FunctionText>& all = stage_.analysis->function_texts;
+    const std::vector<FunctionText>& all = stage_.function_texts;
     for (auto each = std::ranges::upper_bound(all, token, {}, &FunctionText::begin);
          each != all.begin() && token < (each - 1)->end; --each)
         end = std::max(end, (each - 1)->end);

@@ -18,7 +18,7 @@ constexpr Shape real_scalar{Scalar::real, 1};
 
 class Scope {
 public:
-    explicit Scope(const AnalysedStage& stage);
+    explicit Scope(const Module& stage);
 
     void enter(const Unit& unit) { unit_ = &unit; }
 
@@ -52,7 +52,7 @@ private:
     [[nodiscard]] bool is_settled(const Variable& variable) const;
     [[nodiscard]] bool is_settled(const Node& node) const;
 
-    const AnalysedStage& stage_;
+    const Module& stage_;
     const Unit* unit_ = nullptr;
     std::multimap<std::string_view, const Variable*> variables_;
     std::multimap<std::string_view, const Function*> functions_;

@@ -30,7 +30,7 @@ InterfaceSubject::InterfaceSubject(ExcerptCompiler& compiler, CoverRules switche
     const auto stages = compiler.stages();
     oblige(Cond::always(), {0, nullptr, false});
     for (std::size_t stage = 0; stage < stages.size(); ++stage) {
-        for (const Variable* variable : stages[stage].analysis->model.interface) {
+        for (const Variable* variable : stages[stage].model.interface) {
             oblige(variable->when, {stage, variable, false});
             oblige_members(*variable->type, variable->when, {stage, variable, false});
         }
@@ -38,7 +38,7 @@ InterfaceSubject::InterfaceSubject(ExcerptCompiler& compiler, CoverRules switche
         for (std::size_t earlier = 0; earlier < stage; ++earlier) pair_stages(earlier, stage);
     }
     // How strictly stages must match depends on their versions.
-    for (const AnalysedStage& stage : stages) {
+    for (const Module& stage : stages) {
         if (stage.text.version.size() == 1) continue;
         for (const Obligation& obligation : std::exchange(obligations_, {})) {
             for (const auto& version : stage.text.version.within(obligation.when)) {
@@ -82,11 +82,11 @@ void InterfaceSubject::oblige_pair(const Variable& earlier, const Variable& late
 void InterfaceSubject::pair_stages(std::size_t earlier, std::size_t later) {
     const auto stages = compiler_.stages();
     std::multimap<std::string_view, Case<const Variable*>> offered;
-    for (const Variable* variable : stages[earlier].analysis->model.interface) {
+    for (const Variable* variable : stages[earlier].model.interface) {
         if (!is_uniform(*variable) && (variable->storage != Storage::out || earlier + 1 != later)) continue;
         for (const auto& [when, name] : names_of(*variable)) offered.insert({name, {when, variable}});
     }
-    for (const Variable* variable : stages[later].analysis->model.interface) {
+    for (const Variable* variable : stages[later].model.interface) {
         if (variable->storage == Storage::out) continue;
         for (const auto& [when, name] : names_of(*variable)) {
             const auto [first, last] = offered.equal_range(name);
@@ -110,7 +110,7 @@ Verdict InterfaceSubject::judge(const Witness& witness) {
     const auto probe = [&](bool whole) {
         std::vector<ExcerptCompiler::Part> parts;
         for (std::size_t i = 0; i < stages.size(); ++i) {
-            if (whole || stages[i].analysis->sized_by_use) {
+            if (whole || stages[i].sized_by_use) {
                 parts.push_back({i, whole_variant(stages[i], witness.variant), {}});
             } else {
                 parts.push_back({i, declarations_only(stages[i], witness.variant), "void main() {}\n"});

@@ -9,16 +9,15 @@ namespace {
 
 Storage reflected_storage(Storage storage) { return storage == Storage::buffer ? Storage::uniform : storage; }
 
-[[noreturn]] void disagree(const AnalysedStage& stage, std::uint32_t token, std::string_view about) {
+[[noreturn]] void disagree(const Module& stage, std::uint32_t token, std::string_view about) {
     throw Fatal(stage.text.error(token, concat("internal error: the analysis and SPIRV-Cross disagree about ", about)));
 }
 
 /// Calls `visit` with each of the variant's own interface variables and its reflection.
 template <class Visit>
-void match(const AnalysedStage& stage, const Variant& variant, const std::vector<Reflected>& found,
-           const Visit& visit) {
+void match(const Module& stage, const Variant& variant, const std::vector<Reflected>& found, const Visit& visit) {
     std::unordered_multimap<std::string_view, const Variable*> declared;
-    for (const Variable* variable : stage.analysis->model.interface) {
+    for (const Variable* variable : stage.model.interface) {
         if (variable->when.holds(variant) && !variable->superseded.holds(variant))
             declared.emplace(variable->link_name(), variable);
     }
@@ -50,7 +49,7 @@ std::vector<const Variable*> members_in(const Type& type, const Variant& variant
     return members;
 }
 
-void learn(const AnalysedStage& stage, const Variant& variant, const Variable& variable, const Reflected& reflected,
+void learn(const Module& stage, const Variant& variant, const Variable& variable, const Reflected& reflected,
            Numbers& numbers) {
     const auto note = [&](Value value, std::optional<std::int64_t> number, std::string_view what) {
         if (number && !numbers.learn(value, *number) && !variable.sized_by_use) disagree(stage, variable.token, what);
@@ -69,8 +68,8 @@ void learn(const AnalysedStage& stage, const Variant& variant, const Variable& v
     for (std::size_t i = 0; i < members.size(); ++i) learn(stage, variant, *members[i], reflected.members[i], numbers);
 }
 
-void check_members(const AnalysedStage& stage, const Variant& variant, const BlockLayout& layout,
-                   const Aggregate& aggregate, MatrixOrder order, Cond when, const Reflected& reflected) {
+void check_members(const Module& stage, const Variant& variant, const BlockLayout& layout, const Aggregate& aggregate,
+                   MatrixOrder order, Cond when, const Reflected& reflected) {
     auto found = reflected.members.begin();
     for (const BlockLayout::Member& member : layout.members(aggregate, order, when).members) {
         if (!member.variable->when.holds(variant)) continue;
@@ -98,14 +97,13 @@ Cond same_members(const Aggregate& aggregate, const Variant& variant) {
 
 }  // namespace
 
-void learn_numbers(const AnalysedStage& stage, const Variant& variant, const std::vector<Reflected>& found,
-                   Numbers& numbers) {
+void learn_numbers(const Module& stage, const Variant& variant, const std::vector<Reflected>& found, Numbers& numbers) {
     match(stage, variant, found, [&](const Variable& variable, const Reflected& reflected) {
         learn(stage, variant, variable, reflected, numbers);
     });
 }
 
-void check_offsets(const AnalysedStage& stage, const Variant& variant, const std::vector<Reflected>& found,
+void check_offsets(const Module& stage, const Variant& variant, const std::vector<Reflected>& found,
                    const Numbers& numbers) {
     match(stage, variant, found, [&](const Variable& block, const Reflected& reflected) {
         if (!block.is_block() || reflected.storage != Storage::uniform || block.layout->packing < Packing::std140)

@@ -8,11 +8,10 @@
 
 namespace shv::tool {
 
-void learn_numbers(const AnalysedStage& stage, const Variant& variant, const std::vector<Reflected>& found,
-                   Numbers& numbers);
+void learn_numbers(const Module& stage, const Variant& variant, const std::vector<Reflected>& found, Numbers& numbers);
 
 /// Block offsets are running sums over conditional members, so no probe shows them all; each checks the sums once.
-void check_offsets(const AnalysedStage& stage, const Variant& variant, const std::vector<Reflected>& found,
+void check_offsets(const Module& stage, const Variant& variant, const std::vector<Reflected>& found,
                    const Numbers& numbers);
 
 }  // namespace shv::tool

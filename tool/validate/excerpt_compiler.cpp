@@ -9,11 +9,11 @@ namespace {
 
 constexpr std::string_view renamed_suffix = "_shvOwn";
 
-bool declares(const Analysis& analysis, std::string_view name) {
+bool declares(const Module& stage, std::string_view name) {
     const auto is_named = [&](const auto& thing) { return thing.name != nullptr && thing.name->is(name); };
-    return std::ranges::any_of(analysis.model.functions, is_named) ||
-           std::ranges::any_of(analysis.model.variables, is_named) ||
-           std::ranges::any_of(analysis.model.aggregates, [&](const Aggregate& aggregate) {
+    return std::ranges::any_of(stage.model.functions, is_named) ||
+           std::ranges::any_of(stage.model.variables, is_named) ||
+           std::ranges::any_of(stage.model.aggregates, [&](const Aggregate& aggregate) {
                return aggregate.specifier->type != nullptr && aggregate.specifier->type->is(name);
            });
 }
@@ -29,10 +29,10 @@ bool is_enabled(const StageText& text, std::string_view extension, const Variant
 
 }  // namespace
 
-ExcerptCompiler::ExcerptCompiler(std::span<const AnalysedStage> stages) : stages_(stages) {
+ExcerptCompiler::ExcerptCompiler(std::span<const Module> stages) : stages_(stages) {
     // glslang 12 crashes on such a block instead of reporting it, so its name is changed from the start.
-    for (const AnalysedStage& stage : stages) {
-        for (const Variable* variable : stage.analysis->model.interface) {
+    for (const Module& stage : stages) {
+        for (const Variable* variable : stage.model.interface) {
             if (variable->is_block() && may_be_builtin_function(variable->link_name()))
                 clashing_names_.emplace_back(variable->link_name());
         }
@@ -46,7 +46,7 @@ std::string_view ExcerptCompiler::original_name(std::string_view compiled) {
 
 bool ExcerptCompiler::is_free_name(std::string_view name, std::size_t stage, const Variant& variant) const {
     const StageText& text = stages_[stage].text;
-    if (!may_be_builtin_function(name) || builtin_type(name) || !declares(*stages_[stage].analysis, name)) return false;
+    if (!may_be_builtin_function(name) || builtin_type(name) || !declares(stages_[stage], name)) return false;
     return !is_core_function(name, text.version.at(variant)) &&
            std::ranges::none_of(text.extensions, [&](const ExtensionUse& use) {
                return may_provide(use.extension->text, name) && is_enabled(text, use.extension->text, variant);
@@ -83,8 +83,7 @@ Verdict ExcerptCompiler::run(std::span<const Part> parts, const Variant& variant
         std::vector<ShaderSource> sources;
         for (const Part& part : parts) {
             sources.push_back(source_of(part, variant, renamed));
-            sources.back().check_all_calls =
-                link && modules == nullptr && stages_[part.stage].analysis->may_lack_bodies;
+            sources.back().check_all_calls = link && modules == nullptr && stages_[part.stage].may_lack_bodies;
         }
         verdict.compiles += parts.size();
         std::optional<CompileError> error = link ? compile_and_link(sources, modules) : tool::compile(sources[0]);

@@ -21,14 +21,14 @@ public:
         std::string_view ending;
     };
 
-    explicit ExcerptCompiler(std::span<const AnalysedStage> stages);
+    explicit ExcerptCompiler(std::span<const Module> stages);
 
     Verdict compile(const Part& part, const Variant& variant) { return run({&part, 1}, variant, false, nullptr); }
     Verdict link(std::span<const Part> parts, const Variant& variant, std::vector<Spirv>* modules = nullptr) {
         return run(parts, variant, true, modules);
     }
 
-    [[nodiscard]] std::span<const AnalysedStage> stages() const { return stages_; }
+    [[nodiscard]] std::span<const Module> stages() const { return stages_; }
 
     /// A name as the shader has it.
     static std::string_view original_name(std::string_view compiled);
@@ -39,7 +39,7 @@ private:
                                          std::span<const std::string> renamed) const;
     [[nodiscard]] bool is_free_name(std::string_view name, std::size_t stage, const Variant& variant) const;
 
-    std::span<const AnalysedStage> stages_;
+    std::span<const Module> stages_;
     std::mutex mutex_;
     std::vector<std::string> clashing_names_;
 };

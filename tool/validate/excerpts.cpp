@@ -18,10 +18,10 @@ void add_tokens(const StageText& text, std::uint32_t begin, std::uint32_t end, c
     }
 }
 
-Excerpt globals_and(const AnalysedStage& stage, const Variant& variant, const std::vector<Wanted>& functions) {
+Excerpt globals_and(const Module& stage, const Variant& variant, const std::vector<Wanted>& functions) {
     Excerpt excerpt;
     std::uint32_t done = 0;
-    for (const FunctionText& function : stage.analysis->function_texts) {
+    for (const FunctionText& function : stage.function_texts) {
         if (!function.when.holds(variant)) continue;
         add_tokens(stage.text, done, function.begin, variant, excerpt);
         done = function.end;
@@ -37,25 +37,22 @@ Excerpt globals_and(const AnalysedStage& stage, const Variant& variant, const st
 
 }  // namespace
 
-Excerpt whole_variant(const AnalysedStage& stage, const Variant& variant) {
+Excerpt whole_variant(const Module& stage, const Variant& variant) {
     Excerpt excerpt;
     add_tokens(stage.text, 0, no_token, variant, excerpt);
     return excerpt;
 }
 
-Excerpt some_functions(const AnalysedStage& stage, const Witness& witness) {
-    const Analysis& analysis = *stage.analysis;
-    std::vector<Wanted> wanted(analysis.model.functions.size(), Wanted::nothing);
-    for (const std::uint32_t callee : analysis.always_declared) wanted[callee] = Wanted::header;
+Excerpt some_functions(const Module& stage, const Witness& witness) {
+    std::vector<Wanted> wanted(stage.model.functions.size(), Wanted::nothing);
+    for (const std::uint32_t callee : stage.always_declared) wanted[callee] = Wanted::header;
     for (const std::uint32_t function : witness.functions) {
-        for (const std::uint32_t callee : analysis.callees[function]) wanted[callee] = Wanted::header;
+        for (const std::uint32_t callee : stage.callees[function]) wanted[callee] = Wanted::header;
     }
     for (const std::uint32_t function : witness.functions) wanted[function] = Wanted::everything;
     return globals_and(stage, witness.variant, wanted);
 }
 
-Excerpt declarations_only(const AnalysedStage& stage, const Variant& variant) {
-    return globals_and(stage, variant, {});
-}
+Excerpt declarations_only(const Module& stage, const Variant& variant) { return globals_and(stage, variant, {}); }
 
 }  // namespace shv::tool

@@ -22,7 +22,7 @@ Verdict StageSubject::judge(const Witness& witness) {
 std::vector<Cond> StageSubject::text_conditions() const {
     std::vector<Cond> conditions;
     std::unordered_set<std::uint32_t> seen;
-    for (const AnalysedStage& stage : stages_) {
+    for (const Module& stage : stages_) {
         for (const Token& token : stage.text.tokens) {
             if (seen.insert(token.when.id()).second) conditions.push_back(token.when);
         }
@@ -39,9 +39,11 @@ bool StageSubject::may_explain(const Obligation& obligation, const Failure& fail
 
 std::optional<Cond> StageSubject::evident_reach(const Failure& failure) const {
     if (!failure.token || !failure.message.ends_with("is not declared")) return {};
-    const auto& undeclared = stages_[0].analysis->undeclared;
-    const auto found = undeclared.find(*failure.token);
-    return found == undeclared.end() ? std::nullopt : std::optional(found->second);
+    Cond undeclared;
+    for (const Reference& reference : stages_[0].references_at(*failure.token)) {
+        if (reference.kind == Reference::Kind::undeclared) undeclared |= reference.when;
+    }
+    return undeclared;
 }
 
 Diagnostic StageSubject::report(const Failure& failure, const Obligation* cause) const {

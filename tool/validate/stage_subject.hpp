@@ -19,7 +19,7 @@ public:
 private:
     ExcerptCompiler& compiler_;
     std::size_t first_;
-    std::span<const AnalysedStage> stages_;
+    std::span<const Module> stages_;
 };
 
 }  // namespace shv::tool
