@@ -1,5 +1,6 @@
 #include "analysis/constants.hpp"
 
+#include "analysis/functions.hpp"
 #include "condition/arithmetic.hpp"
 
 namespace shv::tool {
@@ -154,6 +155,7 @@ private:
 
     void add_meaning(Form& form, const Name& name, const Symbol* symbol, Cond when) const {
         if (symbol == nullptr) {
+            add_results(form, name, when);
             if (!name.text.starts_with("gl_")) return;
             context_.split(form, CoverRule::stage_layout, context_.stage_layout.within(when));
             context_.split(form, CoverRule::builtin_blocks, context_.builtin_blocks.within(when));
@@ -161,9 +163,25 @@ private:
             extend(form, member_sequence(*symbol->aggregate, when));
         } else if (Variable* variable = symbol->variable) {
             extend(form, when, mix(variable->shape, variable->storage));
-            if (variable->storage == Storage::constant) extend(form, initial_value(context_, *variable).within(when));
+            if (variable->storage == Storage::constant) {
+                extend(form, initial_value(context_, *variable).within(when));
+                // A list in braces gives its values to the members in order.
+                const Aggregate* aggregate = variable->type->aggregate;
+                if (aggregate != nullptr) extend(form, member_sequence(*aggregate, when));
+            }
             if (variable->type->is_unsized())
                 context_.split(form, CoverRule::stage_layout, context_.stage_layout.within(when));
+        }
+    }
+
+    /// The `length()` of what a call returns is a constant, and depends on the overload that the call goes to.
+    void add_results(Form& form, const Name& name, Cond when) const {
+        const std::vector<Function*>* headers = context_.headers.find(&name);
+        if (headers == nullptr) return;
+        for (const Function* header : *headers) {
+            const Cond here = when & header->declared;
+            if (headers->size() > 1) extend(form, signature(*header, here));
+            extend(form, header->returns.within(here));
         }
     }
 

@@ -102,6 +102,7 @@ struct Context {
     Form unit_extensions;
 
     std::unordered_map<const Specifier*, Aggregate*> aggregates;
+    std::unordered_map<const Name*, std::vector<Aggregate*>> structs;  ///< those without a name under null
     std::unordered_map<const Specifier*, Function*> functions;
     ByName<std::vector<Function*>> headers;
     ByName<std::vector<const Variable*>> fields;

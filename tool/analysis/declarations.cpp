@@ -3,6 +3,7 @@
 #include "analysis/constants.hpp"
 #include "analysis/expressions.hpp"
 #include "analysis/interface_rules.hpp"
+#include "analysis/lists.hpp"
 #include "analysis/specifiers.hpp"
 #include "syntax/builtin_functions.hpp"
 
@@ -116,6 +117,42 @@ void declare_block_name(Context& context, const Variable& block) {
     oblige_redefinitions(context, name, block.when, 0, hash, Symbol::Kind::block_name);
     context.symbols.declare(
         name, context.model.symbols.emplace_back(Symbol{Symbol::Kind::block_name, block.when, 0, block.token, hash}));
+}
+
+/// Splits `form` by all that decides whether two structs have the same members.
+void compare_members(Context& context, const Aggregate& one, const Aggregate& other, Cond when, Form& form) {
+    const Pairings pairings = pair_up(presence(one.members), presence(other.members), when);
+    Cond alike = pairings.same_length;
+    for (const auto& [left, right, here] : pairings.pairs) {
+        const Variable& a = *one.members[left];
+        const Variable& b = *other.members[right];
+        if (a.name != b.name || a.type->name != b.type->name) alike -= here;
+    }
+    extend(form, alike, other.specifier->type_token);
+    for (const auto& [left, right, here] : pairings.pairs) {
+        const Type& a = *one.members[left]->type;
+        const Type& b = *other.members[right]->type;
+        context.spend();
+        if (&a == &b || !here.meets(alike)) continue;
+        extend(form, here & alike, mix(a.hash, b.hash));
+        if (a.aggregate != nullptr && b.aggregate != nullptr)
+            compare_members(context, *a.aggregate, *b.aggregate, here & alike, form);
+    }
+}
+
+/// Compilers take two structs of one name for one type if their members agree, even in different scopes.
+void find_twins(Context& context, Aggregate& later) {
+    std::vector<Aggregate*>& namesakes = context.structs[later.specifier->type];
+    for (Aggregate* earlier : namesakes) {
+        if (earlier == &later || !earlier->when.meets(context.unit->when)) continue;
+        Form likeness(earlier->when & context.unit->when, later.specifier->type_token);
+        compare_members(context, later, *earlier, likeness.domain(), likeness);
+        for (Aggregate* twin : {earlier, &later}) {
+            twin->twins.add(twin->when - twin->twins.domain(), 0);
+            extend(twin->twins, likeness);
+        }
+    }
+    if (std::ranges::find(namesakes, &later) == namesakes.end()) namesakes.push_back(&later);
 }
 
 void declare_all(Context& context, const std::vector<Variable*>& variables, Form& form) {
@@ -283,7 +320,7 @@ void open_aggregate(Context& context) {
     const Unit& unit = *context.unit;
     const Specifier& specifier = *unit.specifier;
     context.aggregates[&specifier] =
-        &context.model.aggregates.emplace_back(Aggregate{&specifier, unit.when, {}, {unit.when, 0}, {}, {}});
+        &context.model.aggregates.emplace_back(Aggregate{&specifier, unit.when, {}, {unit.when, 0}, {}, {}, {}});
     Form form(unit.when,
               mix(qualifier_hash(specifier), specifier.type != nullptr ? specifier.type->hash : 0, unit.frame->kind));
     layout_of(context, specifier, unit.when, form);
@@ -327,12 +364,14 @@ void add_member(Context& context) {
 void close_aggregate(Context& context) {
     const Unit& unit = *context.unit;
     const Specifier& specifier = *unit.specifier;
-    const Aggregate& aggregate = *context.aggregates.at(&specifier);
+    Aggregate& aggregate = *context.aggregates.at(&specifier);
     Cond empty = unit.when;
     for (const Variable* member : aggregate.members) empty -= member->when;
     context.oblige(CoverRule::empty_aggregate, unit.begin, empty);
 
-    if (aggregate.is_block() || specifier.type == nullptr) return;
+    if (aggregate.is_block()) return;
+    find_twins(context, aggregate);
+    if (specifier.type == nullptr) return;
     const Hash hash = mix(specifier.type->hash, specifier.type_token);
     oblige_redefinitions(context, specifier.type, unit.when, unit.frame->scope, hash, Symbol::Kind::structure);
     Symbol& symbol = context.model.symbols.emplace_back(

@@ -99,14 +99,17 @@ private:
         extend(form_, operand.form);
         uncertain_ = (uncertain_ - when) | operand.uncertain;
         if (!current_.empty()) current_ = current_.within(!when);
+        // In `(items[0].v)` the value is the member, and no longer the struct that it was taken from.
+        if (!last_whole_.empty()) last_whole_ = last_whole_.within(!when);
+        last_uncertain_ -= when;
         if (operand.aggregate.empty() && !operand.uncertain.possible()) return;
 
         const Cond whole = !followed_by(last, when, ".");
-        last_uncertain_ = (last_uncertain_ - (when & whole)) | (operand.uncertain & whole);
+        last_uncertain_ |= operand.uncertain & whole;
         for (const auto& [here, aggregate] : operand.aggregate) {
             current_.add(here, aggregate);
             if (!here.meets(whole)) continue;
-            last_whole_.set(here & whole, aggregate);
+            last_whole_.add(here & whole, aggregate);
             split_by_traits(context_, form_, {{}, {}, aggregate, {}}, here & whole);
         }
     }
@@ -213,7 +216,9 @@ private:
                 unexplained -= there;
             }
         }
-        operand.form.add(unexplained, name->hash);
+        // The name counts too, since after a bracket with an operator in it, as in `(s == t).x`, it is a swizzle.
+        operand.form.add(unexplained, 0);
+        extend(operand.form, when, name->hash);
         if (const auto* namesakes = context_.fields.find(name); namesakes != nullptr && uncertain_.meets(when)) {
             refer(item, Reference::Kind::member, unexplained & uncertain_);
             for (const Variable* member : *namesakes) {
@@ -273,6 +278,7 @@ void split_by_traits(const Context& context, Form& form, const Type& type, Cond 
     if (type.aggregate == nullptr) return;
     const auto relevant = [&](std::uint32_t all) { return all & traits; };
     context.split(form, CoverRule::struct_traits, type.aggregate->traits.within(when).map(relevant));
+    context.split(form, CoverRule::struct_traits, type.aggregate->twins.within(when));
 }
 
 }  // namespace shv::tool

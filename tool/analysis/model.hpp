@@ -132,6 +132,8 @@ struct Aggregate {
     Cond when;
     std::vector<Variable*> members;
     Fact<std::uint32_t> traits;
+    /// Stands for the other structs that have the same name and members, and so are the same type. Mostly empty.
+    Fact<Hash> twins{};
     Cond ends_unsized;
     Cond has_inner_unsized;
     /// Of members at any depth, and of structs inside each other.
