@@ -81,6 +81,7 @@ void walk(Context& context) {
     }
     std::ranges::stable_sort(module.references, {}, &Reference::token);
     std::ranges::stable_sort(module.calls, {}, &Call::token);
+    find_private_texts(module);
 }
 
 Module read(StageText text, Names& names, CoverRules switched_off, bool with_obligations) {

@@ -44,13 +44,16 @@ public:
     void apply() {
         context_.first = context_.last = static_cast<std::uint32_t>(context_.text.tokens.size());
         context_.oblige(CoverRule::missing_main, no_token, !has_main_, 0, true);
+        context_.module.needs_functions_linked |= (!has_main_) | context_.module.unparsed;
         const std::vector<Cond> reached = reach(root_);
+        const std::vector<std::size_t> callers = callers_on_cycles();
         for (Function& function : functions_) {
             function.reached = reached[function.index];
             missing_body(function);
             // A cycle needs a call to a function that is not yet defined, or to the caller itself.
             const auto goes_back = [&](const Edge& edge) { return edge.from <= edge.to; };
-            if (std::ranges::any_of(entering_[function.index], goes_back)) recursion(function);
+            if (callers[function.index] > 0 && std::ranges::any_of(entering_[function.index], goes_back))
+                recursion(function);
         }
     }
 
@@ -78,6 +81,22 @@ private:
         return reached;
     }
 
+    /// For each function, how many of the calls to it come from a cycle. Taking away the functions that nothing calls,
+    /// again and again, leaves only those.
+    [[nodiscard]] std::vector<std::size_t> callers_on_cycles() const {
+        std::vector<std::size_t> callers;
+        std::vector<std::uint32_t> uncalled;
+        for (std::uint32_t index = 0; index <= root_; ++index) {
+            if (callers.emplace_back(entering_[index].size()) == 0) uncalled.push_back(index);
+        }
+        for (std::size_t i = 0; i < uncalled.size(); ++i) {
+            for (const Edge& edge : leaving_[uncalled[i]]) {
+                if (--callers[edge.to] == 0) uncalled.push_back(edge.to);
+            }
+        }
+        return callers;
+    }
+
     /// Drivers want a body for every function that is called, even from one that `main` never reaches.
     void missing_body(const Function& function) {
         context_.first = context_.last = function.token;
@@ -86,6 +105,7 @@ private:
             if (form.empty()) continue;
             if (edge.choice != nullptr) extend(form, *edge.choice);
             context_.module.may_lack_bodies = true;
+            context_.module.needs_functions_linked |= form.domain();
             context_.oblige(CoverRule::missing_body, function.token, form, true);
         }
     }
@@ -113,6 +133,7 @@ private:
         const std::vector<Cond> onward = reach(function.index);
         Form form(onward[function.index], 0);
         if (form.empty()) return;
+        context_.module.needs_functions_linked |= onward[function.index];
         context_.first = context_.last = function.token;
         const std::vector<const Edge*> edges = edges_back_to(function, onward);
         const bool certain = std::ranges::all_of(edges, [](const Edge* edge) { return edge->choice->empty(); });

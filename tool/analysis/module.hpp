@@ -36,6 +36,13 @@ struct Call {
     std::vector<Case<Function*>> overloads;
 };
 
+/// The tokens of a declaration of globals that are no part of the interface, and that the interface does not need.
+struct PrivateText {
+    Cond when;
+    std::uint32_t begin;
+    std::uint32_t end;
+};
+
 /// The tokens of a global prototype or function.
 struct FunctionText {
     Cond when;
@@ -49,10 +56,11 @@ struct Module {
     StageText text;
     std::unique_ptr<Syntax> syntax;
     Model model;
-    /// All three are in text order.
+    /// All four are in text order.
     std::vector<Reference> references;
     std::vector<Call> calls;
     std::vector<FunctionText> function_texts;
+    std::vector<PrivateText> private_texts;
 
     /// By index: the functions that each one may call, and those that matter even where nothing calls them.
     std::vector<std::vector<std::uint32_t>> callees;
@@ -65,7 +73,9 @@ struct Module {
     std::map<std::string_view, std::vector<Case<std::uint32_t>>> invariant_builtins;
     /// The variants with text that the parser could not read, of which nothing here is complete.
     Cond unparsed;
-    /// Some array of the interface gets its size from the indices that the code uses.
+    /// Where a fault may show only when the functions are linked, such as recursion.
+    Cond needs_functions_linked;
+    /// Some array of the interface gets its size from indices in the code, and the compiler must see them.
     bool sized_by_use = false;
     /// Some call may go to a function that has only a prototype.
     bool may_lack_bodies = false;

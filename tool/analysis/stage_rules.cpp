@@ -1,6 +1,9 @@
 #include "analysis/stage_rules.hpp"
 
+#include <unordered_set>
+
 #include "analysis/extents.hpp"
+#include "analysis/specifiers.hpp"
 
 namespace shv::tool {
 namespace {
@@ -15,8 +18,10 @@ void exclusive_outputs(Context& context) {
     const std::array pairs{used["gl_FragColor"] & used["gl_FragData"], used["gl_FragColor"] & own_outputs,
                            used["gl_FragData"] & own_outputs, clips & used["gl_ClipDistance"],
                            clips & used["gl_CullDistance"]};
-    for (std::size_t i = 0; i < pairs.size(); ++i)
+    for (std::size_t i = 0; i < pairs.size(); ++i) {
         context.oblige(CoverRule::exclusive_outputs, no_token, pairs[i], i, true);
+        context.module.needs_functions_linked |= pairs[i];
+    }
 }
 
 /// In ES, when there are several fragment outputs, each needs a location.
@@ -37,7 +42,10 @@ void es_outputs(Context& context) {
 /// Clip and cull distances and texture coordinates have limits on the sizes that their indices give them.
 void builtin_sizes(Context& context) {
     Form form(Cond::always(), 0);
-    for (const char* name : {"gl_ClipDistance", "gl_CullDistance"}) extend(form, context.builtin_indices[name]);
+    for (const char* name : {"gl_ClipDistance", "gl_CullDistance"}) {
+        extend(form, context.builtin_indices[name]);
+        context.module.needs_functions_linked |= context.module.uses(name);
+    }
     if (form.size() > 1) context.oblige(CoverRule::implicit_sizes, no_token, form, true);
 }
 
@@ -51,7 +59,6 @@ void size_by_use(Context& context) {
                 result.push_back(variable);
                 continue;
             }
-            context.module.sized_by_use = true;
             Fact<Value> highest = variable->highest_index;
             for (const Variable& exported : context.model.variables) {
                 if (exported.block == nullptr || exported.unit != variable->unit) continue;
@@ -59,6 +66,7 @@ void size_by_use(Context& context) {
             }
             highest.add(!highest.domain(), Value::of(0));
             for (const auto& [when, index] : highest.within(variable->when)) {
+                if (!index.known() || variable->storage == Storage::member) context.module.sized_by_use = true;
                 Variable& copy = context.model.variables.emplace_back(*variable);
                 std::vector<Value> sizes = copy.type->sizes;
                 sizes[0] = index + Value::of(1);
@@ -76,7 +84,33 @@ void size_by_use(Context& context) {
     }
 }
 
+bool is_private(const Unit& unit, Stage stage) {
+    const Specifier* specifier = unit.specifier;
+    if (unit.frame->function != nullptr || specifier == nullptr || specifier->body != Specifier::Body::none)
+        return false;
+    const Frame* owner = unit.frame->kind == Frame::Kind::after_declarator ? unit.frame->parent : unit.frame;
+    const bool declares = unit.kind == Unit::Kind::variable || unit.kind == Unit::Kind::punctuation;
+    return declares && specifier->type != nullptr && owner->kind == Frame::Kind::global &&
+           storage_of(*specifier, stage, Storage::temporary) <= Storage::constant;
+}
+
 }  // namespace
+
+void find_private_texts(Module& module) {
+    // A declaration comes before its uses, so going backwards finds all that the interface builds on.
+    std::unordered_set<const Specifier*> wanted;
+    const auto is_left_out = [&](const Unit& unit) {
+        return is_private(unit, module.text.stage) && !wanted.contains(unit.specifier);
+    };
+    for (auto use = module.references.rbegin(); use != module.references.rend(); ++use) {
+        if (use->variable != nullptr && use->unit->frame->function == nullptr && !is_left_out(*use->unit))
+            wanted.insert(&use->variable->specifier());
+    }
+    for (const Unit& unit : module.syntax->units) {
+        if (unit.kind == Unit::Kind::punctuation && is_left_out(unit))
+            module.private_texts.push_back({unit.when - module.unparsed, unit.specifier->first, unit.end});
+    }
+}
 
 void end_of_stage_rules(Context& context) {
     context.first = context.last = static_cast<std::uint32_t>(context.text.tokens.size());

@@ -11,4 +11,7 @@ void call_graph_rules(Context& context);
 /// Outputs that exclude each other, missing layouts, and arrays that take their size from their indices.
 void end_of_stage_rules(Context& context);
 
+/// Fills in `private_texts`. The references must be in order.
+void find_private_texts(Module& module);
+
 }  // namespace shv::tool

@@ -113,7 +113,7 @@ Verdict InterfaceSubject::judge(const Witness& witness) {
             if (whole || stages[i].sized_by_use) {
                 parts.push_back({i, whole_variant(stages[i], witness.variant), {}});
             } else {
-                parts.push_back({i, declarations_only(stages[i], witness.variant), "void main() {}\n"});
+                parts.push_back({i, declarations_only(stages[i], witness.variant), empty_main});
             }
         }
         return compiler_.link(parts, witness.variant, &modules);

@@ -53,6 +53,20 @@ Excerpt some_functions(const Module& stage, const Witness& witness) {
     return globals_and(stage, witness.variant, wanted);
 }
 
-Excerpt declarations_only(const Module& stage, const Variant& variant) { return globals_and(stage, variant, {}); }
+Excerpt declarations_only(const Module& stage, const Variant& variant) {
+    Excerpt excerpt = globals_and(stage, variant, {});
+    auto text = stage.private_texts.begin();
+    std::erase_if(excerpt, [&](std::uint32_t token) {
+        while (text != stage.private_texts.end() && (text->end <= token || !text->when.holds(variant))) ++text;
+        return text != stage.private_texts.end() && text->begin <= token &&
+               stage.text.tokens[token].kind() != TokenKind::directive;
+    });
+    return excerpt;
+}
+
+bool is_linked_without_functions(const Module& stage, const Variant& variant) {
+    constexpr std::size_t many_functions = 400;
+    return stage.model.functions.size() > many_functions && !stage.needs_functions_linked.holds(variant);
+}
 
 }  // namespace shv::tool

@@ -11,6 +11,13 @@ Verdict StageSubject::judge(const Witness& witness) {
         if (!verdict.failure) return verdict;
         compiles = verdict.compiles;
     }
+    if (stages_.size() == 1 && is_linked_without_functions(stages_[0], witness.variant)) {
+        Verdict verdict = compiler_.compile({first_, whole_variant(stages_[0], witness.variant), {}}, witness.variant);
+        const ExcerptCompiler::Part declarations{first_, declarations_only(stages_[0], witness.variant), empty_main};
+        verdict.compiles += compiles;
+        if (verdict.failure || !compiler_.link({&declarations, 1}, witness.variant).failure) return verdict;
+        compiles = verdict.compiles;
+    }
     std::vector<ExcerptCompiler::Part> parts;
     for (std::size_t i = 0; i < stages_.size(); ++i)
         parts.push_back({first_ + i, whole_variant(stages_[i], witness.variant), {}});
