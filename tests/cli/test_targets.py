@@ -104,7 +104,8 @@ void main() { c = texture(map, uv) * one + two; }"""
             self.assertEqual(self.pixels(0, "--target", target, values=values, size=2)[1], [9, 11, 13, 15])
         line = "layout(binding = 3) uniform sampler2D map;"
         fragment = fragment.replace(line, f"#ifdef A\n{line}\n#else\n{line.replace('3', '4')}\n#endif")
-        self.assertEqual([when for _, when in self.errors(project(["330"]), vertex=vertex, fragment=fragment)], ["!A"])
+        self.build(project(["330"]), vertex=vertex, fragment=fragment.replace("binding = 4", "binding = 2 * 2"))
+        self.assertEqual([self.reflect(mask)["uniforms"][0]["unit"] for mask in (0, "A")], [4, 3])
 
     def test_shadow_look_ups_keep_their_result_type(self):
         targets = ["120", "330 core", "300 es"]

@@ -18,14 +18,14 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
         const tool::Numbers none;
         std::vector<tool::Fault> faults;
-        const tool::Linking linking{stages, none, input.space, tool::Cond::always(), {}, faults};
+        const tool::Linking linking{stages, none, input.space, tool::Cond::always(), faults};
         check_builtins(linking);
         check_varyings(linking);
         check_uniforms(linking);
         check_resources(linking);
         const tool::Assignments assignments(stages, none, {});
         flatten_interface(stages, none, assignments);
-        write_fragments(stages[1].text, plan_layout_edits(stages, assignments).by_stage[1], input.space);
+        write_fragments(plan_layout_edits(stages, assignments).by_stage[1], input.space);
     } catch (const tool::Fatal&) {
     } catch (const tool::LimitExceeded&) {
     }

@@ -1,6 +1,8 @@
 #include <glslang/Public/ResourceLimits.h>
 #include <glslang/Public/ShaderLang.h>
 
+#include <set>
+
 #include "oracle/oracle.hpp"
 #include "support/checks.hpp"
 #include "syntax/builtin_functions.hpp"
@@ -81,16 +83,15 @@ const std::vector<Mismatch> mismatches{
 };
 
 TEST(LinkChecks, EachFindsWhatNothingElseDoes) {
-    tool::LinkRules shown;
+    std::set<LinkRule> shown;
     for (const Mismatch& mismatch : mismatches) {
         EXPECT_THAT(errors_of(build(mismatch.files())),
                     ElementsAre(::testing::AllOf(HasSubstr(mismatch.message), ::testing::EndsWith(" when A"))));
-        tool::BuildOptions options;
-        options.link_rules_off.set(static_cast<std::size_t>(mismatch.rule));
-        EXPECT_THAT(errors_of(build(mismatch.files(), options)), IsEmpty());
-        shown |= options.link_rules_off;
+        const tool::RuleOff off(mismatch.rule);
+        EXPECT_THAT(errors_of(build(mismatch.files())), IsEmpty());
+        shown.insert(mismatch.rule);
     }
-    EXPECT_TRUE(shown.all());
+    EXPECT_EQ(shown.size(), static_cast<std::size_t>(LinkRule::count));
 }
 
 TEST(Resources, PastTheGuaranteeIsAWarningWithAnExactCount) {

@@ -65,9 +65,8 @@ void expect_missed_without(CoverRule rule, std::string source) {
     source += "#if A && !B\nuniform bool only_a;\n#endif\n#if B && !A\nuniform bool only_b;\n#endif\nvoid main() {}";
     EXPECT_THAT(testing::errors_of(testing::build_fragment(source)),
                 ::testing::ElementsAre(::testing::EndsWith("when A && B")));
-    tool::BuildOptions options;
-    options.cover_rules_off.set(static_cast<std::size_t>(rule));
-    EXPECT_THAT(testing::errors_of(testing::build_fragment(source, {"A", "B"}, options)), ::testing::IsEmpty());
+    const tool::RuleOff off(rule);
+    EXPECT_THAT(testing::errors_of(testing::build_fragment(source)), ::testing::IsEmpty());
 }
 
 // Generated programs always have one output with a location, and then a second without is a fault on its own.
@@ -87,15 +86,16 @@ TEST(WithoutTheVersionRule, AFaultInOneVersionIsMissed) {
 class WithoutRule : public ::testing::TestWithParam<Tooth> {};
 
 TEST_P(WithoutRule, TheOracleFindsADifference) {
-    tool::BuildOptions options;
-    options.cover_rules_off.set(static_cast<std::size_t>(GetParam().rule));
     for (std::uint64_t seed = 0; seed < 600; ++seed) {
         Random random(seed);
         const Sample sample = generate(random, GetParam().feature);
         const testing::Built with = testing::build(files_of(sample));
-        if (with.pack.empty() &&
-            testing::errors_of(with) != testing::errors_of(testing::build(files_of(sample), options)) &&
-            compare(sample, random, options).difference.find(" was missed") != std::string::npos) {
+        const auto is_missed = [&] {
+            const tool::RuleOff off(GetParam().rule);
+            return testing::errors_of(with) != testing::errors_of(testing::build(files_of(sample))) &&
+                   compare(sample, random).difference.find(" was missed") != std::string::npos;
+        };
+        if (with.pack.empty() && is_missed()) {
             EXPECT_EQ(compare(sample, random).difference, "") << "seed " << seed;
             return;
         }

@@ -84,20 +84,18 @@ void walk(Context& context) {
     find_private_texts(module);
 }
 
-Module read(StageText text, Names& names, CoverRules switched_off, bool with_obligations) {
+Module read(StageText text, Names& names, bool with_obligations) {
     Module module;
     module.text = std::move(text);
-    Context context(module, names, switched_off, with_obligations);
+    Context context(module, names, with_obligations);
     walk(context);
     return module;
 }
 
 }  // namespace
 
-Module analyse(StageText text, Names& names, CoverRules switched_off) {
-    return read(std::move(text), names, switched_off, true);
-}
+Module analyse(StageText text, Names& names) { return read(std::move(text), names, true); }
 
-Module resolve(StageText text, Names& names) { return read(std::move(text), names, {}, false); }
+Module resolve(StageText text, Names& names) { return read(std::move(text), names, false); }
 
 }  // namespace shv::tool

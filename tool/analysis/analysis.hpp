@@ -7,7 +7,7 @@
 namespace shv::tool {
 
 /// Parses a stage, resolves its names and works out its obligations. Throws Fatal past a limit.
-Module analyse(StageText text, Names& names, CoverRules switched_off = {});
+Module analyse(StageText text, Names& names);
 
 /// The same without obligations, for text that is about to be rewritten.
 Module resolve(StageText text, Names& names);

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "analysis/stage_rules.hpp"
+#include "condition/queries.hpp"
 #include "syntax/builtin_functions.hpp"
 
 namespace shv::tool {
@@ -55,9 +56,13 @@ public:
             if (callers[function.index] > 0 && std::ranges::any_of(entering_[function.index], goes_back))
                 recursion(function);
         }
+        find_needed(reached);
     }
 
 private:
+    /// Callers mostly come after their callees, so going from the last to the first visits each about once.
+    using Open = std::set<std::uint32_t, std::greater<>>;
+
     void add(const Edge& edge) {
         if (!edge.when.possible()) return;
         leaving_[edge.from].push_back(edge);
@@ -67,18 +72,44 @@ private:
     /// For each function, where calls lead to it from `start`.
     [[nodiscard]] std::vector<Cond> reach(std::uint32_t start) const {
         std::vector<Cond> reached(root_ + 1);
-        // Callers mostly come after their callees, so going from the last to the first visits each about once.
-        std::set<std::uint32_t, std::greater<>> open{start};
+        for (const Edge& edge : leaving_[start]) reached[edge.to] |= edge.when;
+        Open open;
+        for (const Edge& edge : leaving_[start]) open.insert(edge.to);
+        spread(reached, std::move(open), std::identity());
+        return reached;
+    }
+
+    /// Passes conditions from the functions in `open` on to all that they call.
+    template <class Widen>
+    void spread(std::vector<Cond>& reached, Open open, const Widen& widen) const {
         while (!open.empty()) {
             const std::uint32_t from = open.extract(open.begin()).value();
             for (const Edge& edge : leaving_[from]) {
-                const Cond more = from == start ? edge.when : edge.when & reached[from];
+                const Cond more = edge.when & reached[from];
                 if (reached[edge.to].covers(more)) continue;
-                reached[edge.to] |= more;
+                reached[edge.to] |= widen(more);
                 open.insert(edge.to);
             }
         }
-        return reached;
+    }
+
+    /// A mask has one text for all drivers, in which every call must find its function.
+    void find_needed(const std::vector<Cond>& reached) {
+        std::vector<Cond> needed = reached;
+        for (const auto& [when, function] : context_.pinned) {
+            if (function == nullptr) continue;
+            for (const auto& [here, first] : function->first) needed[first->index] |= here & when;
+        }
+        const Cond unparsed = on_some_driver(context_.module.unparsed);
+        Open open;
+        for (std::uint32_t index = 0; index < root_; ++index) {
+            needed[index] = on_some_driver(needed[index]) | unparsed;
+            if (needed[index] != reached[index]) open.insert(index);
+        }
+        spread(needed, std::move(open), on_some_driver);
+        for (Function& function : functions_) {
+            for (const auto& [when, first] : function.first) function.needed |= when & needed[first->index];
+        }
     }
 
     /// For each function, how many of the calls to it come from a cycle. Taking away the functions that nothing calls,
@@ -161,7 +192,9 @@ void call_graph_rules(Context& context) {
     context.module.callees.resize(context.model.functions.size());
     CallGraph(context).apply();
     for (Variable& variable : context.model.variables) {
+        variable.needed = variable.when & context.module.unparsed;
         for (const Use& use : variable.uses) {
+            variable.needed |= use.function == nullptr ? use.when : use.when & use.function->needed;
             if (use.function == nullptr) {
                 variable.reached |= use.when;
                 continue;

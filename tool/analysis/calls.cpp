@@ -34,7 +34,7 @@ void oblige_pairs(Context& context, CoverRule rule, const List& list, const std:
     for (const auto& [left, right, when] : pairings.pairs) {
         const Variable& target = *targets[right];
         Form form = element_form(list.elements[left], *target.type, when);
-        if (context.applies(rule)) extend(form, when, mix(target.type->hash, target.qualifiers));
+        if (applies(rule)) extend(form, when, mix(target.type->hash, target.qualifiers));
         context.oblige(CoverRule::count, site_of(context, list.elements[left]), form);
     }
 }
@@ -66,7 +66,7 @@ Fact<std::size_t> fill_array(Context& context, const Type& element_type, const I
         extend(form, element.when, element_type.hash);
         context.oblige(CoverRule::count, site_of(context, element), form);
     }
-    if (!context.applies(CoverRule::array_length)) return {when, 0};
+    if (!applies(CoverRule::array_length)) return {when, 0};
     return length_of(presence(list), when);
 }
 
@@ -101,7 +101,7 @@ Form whole_call_form(Context& context, const Name& name, const Item& arguments, 
 /// A barrier must be in `main`, outside control flow and before any return; interlocks must also come once, in order.
 void split_by_placement(Context& context, const Name& name, Form& form, Cond when) {
     if (!name.is("barrier") && !contains(name.text, "InvocationInterlock")) return;
-    if (!context.applies(CoverRule::barriers)) return;
+    if (!applies(CoverRule::barriers)) return;
     const bool in_main = context.function != nullptr && context.function->name->is("main");
     extend(form, when, mix(0, in_main, context.unit->frame->in_control_flow));
     context.split(form, CoverRule::barriers, context.returned_from_main);
@@ -189,7 +189,7 @@ void call_function(Context& context, const Item& callee, const Item& arguments, 
     if (several.possible()) call_among_overloads(context, name, arguments, overloads, 0, several, result);
     // With no overload to take them, the arguments cannot save the call.
     context.oblige(CoverRule::overloads, context.index_of(arguments.token), when - any);
-    if (context.applies(CoverRule::overloads)) result.form.add(when - any, name.hash);
+    if (applies(CoverRule::overloads)) result.form.add(when - any, name.hash);
 }
 
 }  // namespace
@@ -201,7 +201,7 @@ Operand call(Context& context, const Item& name_item, const Item& arguments, Con
         const bool constructs = symbol != nullptr ? symbol->kind == Symbol::Kind::structure
                                                   : context.headers.find(&name) == nullptr && builtin_type(name.text);
         if (!constructs) {
-            const bool hidden = symbol != nullptr && context.applies(CoverRule::names);
+            const bool hidden = symbol != nullptr && applies(CoverRule::names);
             call_function(context, name_item, arguments, hidden ? symbol->hash : 0, here, result);
             continue;
         }

@@ -46,10 +46,9 @@ struct SwitchState {
 };
 
 struct Context {
-    Context(Module& result, Names& shared_names, CoverRules switched_off, bool with_obligations)
-        : module(result), names(shared_names), off(switched_off), collects_obligations(with_obligations) {}
+    Context(Module& result, Names& shared_names, bool with_obligations)
+        : module(result), names(shared_names), collects_obligations(with_obligations) {}
 
-    [[nodiscard]] bool applies(CoverRule rule) const { return !off[static_cast<std::size_t>(rule)]; }
     [[nodiscard]] std::uint32_t index_of(const Token* token) const {
         return static_cast<std::uint32_t>(token - text.tokens.data());
     }
@@ -88,7 +87,6 @@ struct Context {
     const StageText& text = module.text;
     Model& model = module.model;
     Names& names;
-    CoverRules off;
     bool collects_obligations;
     Symbols symbols;
     const Name* float_name = names.intern("float");
@@ -107,6 +105,8 @@ struct Context {
     ByName<std::vector<Function*>> headers;
     ByName<std::vector<const Variable*>> fields;
     std::vector<CallSite> calls;
+    /// Functions whose text has an effect even if nothing calls them.
+    std::vector<Case<const Function*>> pinned;
     std::unordered_map<std::uint32_t, SwitchState> switches;
     Cond returned_from_main;
 

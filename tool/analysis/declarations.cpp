@@ -185,7 +185,7 @@ std::vector<Variable*> declared_variables(Context& context, Form& form, Storage 
     split_by_hidden_type(context, declarator.name, form, unit.when);
 
     Fact<const Layout*> layouts = layout_of(context, specifier, unit.when, form);
-    const bool takes_defaults = context.applies(CoverRule::layout_defaults) &&
+    const bool takes_defaults = applies(CoverRule::layout_defaults) &&
                                 (specifier.body == Specifier::Body::block || common.storage == Storage::out);
     if (const auto defaults = context.layout_defaults.find(common.storage);
         takes_defaults && defaults != context.layout_defaults.end()) {

@@ -150,7 +150,7 @@ private:
         const Name& name = *item.token->name;
         Operand operand;
         for (const auto& [here, symbol] : context_.symbols.resolve(&name, when)) {
-            if (symbol == nullptr || !context_.applies(CoverRule::names)) {
+            if (symbol == nullptr || !applies(CoverRule::names)) {
                 operand.form.add(here, name.hash);
                 if (!name.text.starts_with("gl_")) refer(item, Reference::Kind::undeclared, here);
             } else if (symbol->variable == nullptr || symbol->kind != Symbol::Kind::variable) {
@@ -173,6 +173,8 @@ private:
             used->uses.back().when |= when;
         }
         if (!variable.type->is_unsized()) return;
+        // Its indices give it its size, wherever they stand.
+        if (variable.storage != Storage::buffer) context_.pinned.push_back({when, context_.function});
         note_index(variable.highest_index, item, when);
         if (variable.storage == Storage::in || variable.storage == Storage::out) {
             context_.split(operand.form, CoverRule::stage_layout, context_.stage_layout.within(when));
@@ -182,6 +184,9 @@ private:
     void builtin(const Item& item, Cond when, Operand& operand) {
         const std::string_view name = item.token->name->text;
         context_.builtins_used[name] |= when;
+        // Old versions want gl_Position written, and any mention of the other two makes a stage run for each sample.
+        if (is_among(name, "gl_Position gl_SampleID gl_SamplePosition"))
+            context_.pinned.push_back({when, context_.function});
         refer(item, Reference::Kind::builtin, when);
         context_.module.builtins_indexed_freely[name] |= note_index(context_.builtin_indices[name], item, when);
         context_.split(operand.form, CoverRule::stage_layout, context_.stage_layout.within(when));
@@ -210,7 +215,7 @@ private:
         for (const auto& [here, aggregate] : current_.within(when)) {
             for (Variable* member : aggregate->members) {
                 const Cond there = member->name == name ? here & member->when & unexplained : Cond::never();
-                if (!there.possible() || !context_.applies(CoverRule::members)) continue;
+                if (!there.possible() || !applies(CoverRule::members)) continue;
                 refer(item, Reference::Kind::member, there, member);
                 use(*member, item, there, operand);
                 unexplained -= there;

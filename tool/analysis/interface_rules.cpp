@@ -49,7 +49,7 @@ void block_locations(Context& context, const Variable& block, Form& form) {
     for (const Variable* member : block.type->aggregate->members) {
         (member->layout->location.present() ? some : not_all) |= member->when & block.when;
     }
-    if (!some.possible() || !context.applies(CoverRule::locations)) return;
+    if (!some.possible() || !applies(CoverRule::locations)) return;
     extend(form, some, 1);
     for (const Variable* member : block.type->aggregate->members) {
         if (member->layout->location.present() && member->when.meets(block.when))
@@ -66,7 +66,7 @@ void block_locations(Context& context, const Variable& block, Form& form) {
 void member_offsets(Context& context, const Variable& block) {
     const Aggregate& aggregate = *block.type->aggregate;
     const auto is_placed = [](const Variable* member) { return member->layout->offset.present(); };
-    if (!context.applies(CoverRule::member_offsets) || std::ranges::none_of(aggregate.members, is_placed)) return;
+    if (!applies(CoverRule::member_offsets) || std::ranges::none_of(aggregate.members, is_placed)) return;
     const Numbers none;
     for (const auto& member :
          BlockLayout(*block.layout, none).members(aggregate, block.layout->order, block.when).members) {
@@ -155,7 +155,7 @@ void transform_feedback(Context& context, const Variable& output, Form& own_form
 }
 
 void check_size_after_use(Context& context, const Variable& array, const Fact<Value>& highest_index) {
-    if (!array.type->is_array() || !context.applies(CoverRule::implicit_sizes)) return;
+    if (!array.type->is_array() || !applies(CoverRule::implicit_sizes)) return;
     const Value size = array.type->sizes[0];
     for (const auto& [when, index] : highest_index) {
         context.oblige(CoverRule::implicit_sizes, array.token, when, mix(index.hash(), size.hash()));

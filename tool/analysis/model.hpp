@@ -92,6 +92,7 @@ struct Variable {
     std::vector<Use> uses;
     Cond used;
     Cond reached;     ///< used by code that `main` can reach
+    Cond needed;      ///< used by code that is shipped; see Function::needed
     Cond superseded;  ///< declared again, with a size
     Cond invariant;
     Fact<Value> highest_index;  ///< of an unsized array
@@ -165,6 +166,8 @@ struct Function {
     Fact<Function*> first;
     Cond defined;  ///< on a first header: some header of the function has a body
     Cond reached;  ///< on a first header
+    /// The masks whose text must have it: on some driver `main` reaches it, or it matters without being called.
+    Cond needed;
 };
 
 struct Symbol {

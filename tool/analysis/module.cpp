@@ -12,4 +12,22 @@ Cond Module::uses(std::string_view builtin) const {
     return found == builtins_used.end() ? Cond::never() : found->second;
 }
 
+void Module::for_each_source_token(Expression expression, Cond when,
+                                   const std::function<void(const Token&, Cond)>& visit) const {
+    std::unordered_map<const Variable*, Cond> followed;
+    for (std::vector<Case<Expression>> open{{when, expression}}; !open.empty();) {
+        const auto [where, items] = open.back();
+        open.pop_back();
+        for (const Item& item : items) {
+            if (item.token->when.meets(where)) visit(*item.token, item.token->when & where);
+            for (const Reference& name : references_at(index_of(item))) {
+                if (name.kind != Reference::Kind::variable || name.variable->storage != Storage::constant) continue;
+                const Cond fresh = (name.when & where) - followed[name.variable];
+                followed[name.variable] |= fresh;
+                if (fresh.possible()) open.push_back({fresh, name.variable->unit->expression});
+            }
+        }
+    }
+}
+
 }  // namespace shv::tool

@@ -71,6 +71,8 @@ struct Module {
     std::map<std::string_view, Cond> builtins_indexed_freely;
     /// The `invariant gl_...;` statements, with their tokens.
     std::map<std::string_view, std::vector<Case<std::uint32_t>>> invariant_builtins;
+    /// Where it writes two of gl_FragColor, gl_FragData and its own outputs, which no version allows.
+    Cond mixes_outputs;
     /// The variants with text that the parser could not read, of which nothing here is complete.
     Cond unparsed;
     /// Where a fault may show only when the functions are linked, such as recursion.
@@ -96,6 +98,11 @@ struct Module {
     }
     /// Where the stage names a built-in variable.
     [[nodiscard]] Cond uses(std::string_view builtin) const;
+
+    /// Calls `visit(token, where)` for all that a constant expression is made from: its own tokens, and those of the
+    /// initializers of the constants that it names, at any depth.
+    void for_each_source_token(Expression expression, Cond when,
+                               const std::function<void(const Token&, Cond)>& visit) const;
 };
 
 }  // namespace shv::tool

@@ -5,12 +5,12 @@
 // that passes, all variants pass.
 #pragma once
 
-#include <bitset>
 #include <cstdint>
 #include <string_view>
 #include <vector>
 
 #include "condition/cond.hpp"
+#include "support/rule_switch.hpp"
 
 namespace shv::tool {
 
@@ -70,7 +70,5 @@ enum class CoverRule : std::uint8_t {
     cross_stage,
     count,
 };
-
-using CoverRules = std::bitset<static_cast<std::size_t>(CoverRule::count)>;
 
 }  // namespace shv::tool

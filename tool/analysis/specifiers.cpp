@@ -131,7 +131,7 @@ Fact<std::string_view> precision_of(Context& context, const Specifier& specifier
         if (is_precision(word->text)) return {when, word->text};
     }
     const Name* key = precision_key(context, type);
-    if (key == nullptr || !context.applies(CoverRule::default_precision)) return {when, {}};
+    if (key == nullptr || !applies(CoverRule::default_precision)) return {when, {}};
     return context.symbols.precision_of(key, when).map([&](const Symbol* statement) -> std::string_view {
         if (statement != nullptr) return statement->precision->text;
         const bool is_fragment = context.text.stage == Stage::fragment;

@@ -18,6 +18,7 @@ void exclusive_outputs(Context& context) {
     const std::array pairs{used["gl_FragColor"] & used["gl_FragData"], used["gl_FragColor"] & own_outputs,
                            used["gl_FragData"] & own_outputs, clips & used["gl_ClipDistance"],
                            clips & used["gl_CullDistance"]};
+    context.module.mixes_outputs = pairs[0] | pairs[1] | pairs[2];
     for (std::size_t i = 0; i < pairs.size(); ++i) {
         context.oblige(CoverRule::exclusive_outputs, no_token, pairs[i], i, true);
         context.module.needs_functions_linked |= pairs[i];

@@ -44,7 +44,7 @@ void return_statement(Context& context, Form& form) {
 /// Where the unit stands, as far as it can matter to a jump or a label.
 Hash surroundings(const Context& context) {
     const Frame& frame = *context.unit->frame;
-    if (!context.applies(CoverRule::statement_context)) return 0;
+    if (!applies(CoverRule::statement_context)) return 0;
     return mix(0, frame.in_loop, frame.switch_token != no_token);
 }
 
@@ -72,8 +72,7 @@ void label(Context& context) {
     Form form = index_form(context, unit.expression, unit.when);
     const bool directly_in_switch = unit.frame->kind == Frame::Kind::switch_body;
     extend(form, unit.when,
-           mix(unit.keyword->hash, surroundings(context),
-               directly_in_switch && context.applies(CoverRule::statement_context)));
+           mix(unit.keyword->hash, surroundings(context), directly_in_switch && applies(CoverRule::statement_context)));
     context.oblige(form);
     if (!directly_in_switch) return;
 

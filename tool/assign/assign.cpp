@@ -3,7 +3,6 @@
 #include <set>
 
 #include "condition/queries.hpp"
-#include "link/own_numbers.hpp"
 #include "link/resources.hpp"
 #include "preprocess/branch_effects.hpp"
 
@@ -14,7 +13,7 @@ namespace {
 std::int64_t limit_of(Numbering numbering, Version version, const DeviceLimits& limits) {
     const auto stated = [&](Resource resource) { return limits[static_cast<std::size_t>(resource)]; };
     const auto available = [&](Resource resource) {
-        return stated(resource).value_or(guaranteed(resource, version, Stage::fragment));
+        return stated(resource).value_or(Dialect{version}.guaranteed(resource, Stage::fragment));
     };
     switch (numbering) {
         case Numbering::location: return 1024;
@@ -43,34 +42,26 @@ Assignments::Assignments(std::span<const Module> stages, const Numbers& numbers,
                 effect_bits.push_back(variable);
                 continue;
             }
-            Value location = numbers(variable->layout->location);
-            Value binding = numbers(variable->layout->binding);
-            if (const auto own = own_number(*variable, stage.text, settings))
-                (binding_of(*variable) ? binding : location) = Value::of(*own);
-            const auto size = [&](const LeafWeight& weight) {
-                Fact<Value> sizes = weigh(*variable->type, variable->when - variable->superseded, numbers, weight);
+            const auto request = [&](std::optional<Numbering> numbering) {
+                if (!numbering) return;
+                const Fact<Value> sizes =
+                    slots_of(*variable, *numbering, variable->when - variable->superseded, numbers);
                 if (sizes.where([](Value n) { return n.known() && n.number > std::int64_t{limits::interface_entries}; })
                         .possible()) {
                     throw Fatal(stage.text.error(
                         variable->token,
                         LimitExceeded("this needs too many locations", limits::interface_entries).what()));
                 }
-                return sizes;
+                add(*numbering, *variable, sizes, stated_number(stage, *variable, *numbering, numbers, settings));
             };
-            if (variable->storage == Storage::in && stage.text.stage == Stage::vertex) {
-                add(Numbering::attribute, *variable, size(std::mem_fn(&BuiltinType::columns)), location);
-            } else if (variable->storage == Storage::out && stage.text.stage == Stage::fragment) {
-                add(Numbering::output, *variable, size(varying_locations), location);
-            } else if (const auto numbering = binding_of(*variable); numbering && variable->is_block()) {
-                add(*numbering, *variable, {variable->when, element_count(*variable->type, numbers)}, binding);
-            } else if (variable->storage == Storage::uniform) {
-                // Mesa refuses an unsized array at location 0: it works out the last location as 0 + 0 - 1.
-                if (variable->sized_by_use) keep_free(Numbering::location, 0);
-                add(Numbering::location, *variable, size(uniform_locations), location);
-                add(Numbering::texture_unit, *variable,
-                    size([](const BuiltinType& t) { return t.scalar == Scalar::sampler; }), binding);
-                add(Numbering::image_unit, *variable,
-                    size([](const BuiltinType& t) { return t.scalar == Scalar::image; }), binding);
+            const std::optional<Numbering> locations = location_numbering(*variable, stage.text.stage);
+            if (variable->sized_by_use && locations == Numbering::location) keep_free(Numbering::location, 0);
+            request(locations);
+            if (locations != Numbering::location) {
+                request(binding_numbering(*variable));
+            } else {
+                request(Numbering::texture_unit);
+                request(Numbering::image_unit);
             }
         }
     }
@@ -113,7 +104,8 @@ void Assignments::keep_engines_free(Numbering numbering, const Settings& setting
     for (const std::int64_t number : numbers) keep_free(numbering, number);
 }
 
-void Assignments::add(Numbering numbering, const Variable& variable, const Fact<Value>& size, Value chosen) {
+void Assignments::add(Numbering numbering, const Variable& variable, const Fact<Value>& size,
+                      const Fact<std::int64_t>& stated) {
     for (const auto& [when, count] : size) {
         if (!count.known() || count.number <= 0) continue;
         const auto [entry, is_new] = requests_.try_emplace({numbering, variable.link_name()});
@@ -122,7 +114,7 @@ void Assignments::add(Numbering numbering, const Variable& variable, const Fact<
         const Cond masks = on_some_driver(when);
         request.size.add(masks - request.size.domain(), 0);
         request.size.update(masks, [most = count.number](std::int64_t old) { return std::max(old, most); });
-        if (chosen.known() && chosen.number >= 0) request.start.set(masks, chosen.number);
+        for (const auto& [here, number] : stated.within(when)) request.start.set(on_some_driver(here), number);
     }
 }
 
@@ -130,14 +122,6 @@ const Fact<std::int64_t>& Assignments::of(Numbering numbering, const Variable& v
     static const Fact<std::int64_t> nothing;
     const auto found = requests_.find({numbering, variable.link_name()});
     return found == requests_.end() ? nothing : found->second.start;
-}
-
-std::optional<Numbering> Assignments::binding_of(const Variable& variable) {
-    if (variable.storage == Storage::buffer) return Numbering::storage_block;
-    if (variable.storage != Storage::uniform) return {};
-    if (variable.is_block()) return Numbering::uniform_block;
-    if (variable.type->builtin.scalar == Scalar::sampler) return Numbering::texture_unit;
-    return variable.type->builtin.scalar == Scalar::image ? std::optional(Numbering::image_unit) : std::nullopt;
 }
 
 }  // namespace shv::tool

@@ -3,22 +3,10 @@
 #include <map>
 #include <span>
 
-#include "analysis/extents.hpp"
 #include "assign/allocator.hpp"
-#include "validate/excerpts.hpp"
+#include "link/stated_numbers.hpp"
 
 namespace shv::tool {
-
-/// The separate sets of numbers that a program uses.
-enum class Numbering : std::uint8_t {
-    location,
-    texture_unit,
-    image_unit,
-    uniform_block,
-    storage_block,
-    attribute,
-    output
-};
 
 /// The first number of each variable, by the name that all stages know it by. No number depends on the driver.
 class Assignments {
@@ -28,13 +16,10 @@ public:
     /// Empty if the variable takes no such numbers.
     [[nodiscard]] const Fact<std::int64_t>& of(Numbering numbering, const Variable& variable) const;
 
-    /// Which numbering `layout(binding)` refers to on this variable, if it may have one.
-    static std::optional<Numbering> binding_of(const Variable& variable);
-
 private:
     void keep_free(Numbering numbering, std::int64_t number);
     void keep_engines_free(Numbering numbering, const Settings& settings, std::int64_t limit);
-    void add(Numbering numbering, const Variable& variable, const Fact<Value>& size, Value chosen);
+    void add(Numbering numbering, const Variable& variable, const Fact<Value>& size, const Fact<std::int64_t>& stated);
 
     std::map<std::pair<Numbering, std::string_view>, Request> requests_;
     std::deque<Request> kept_free_;

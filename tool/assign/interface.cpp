@@ -28,7 +28,9 @@ class Flattener {
 public:
     Flattener(const Numbers& numbers, const Assignments& assignments) : numbers_(numbers), assignments_(assignments) {}
 
-    void add(const Variable& variable, Stage stage) {
+    void add(const Module& module, const Variable& variable) {
+        const Stage stage = module.text.stage;
+        text_ = &module.text;
         const bool is_uniform = variable.storage == Storage::uniform || variable.storage == Storage::buffer;
         const Cond when = variable.when - variable.superseded;
         if (variable.is_builtin()) return;
@@ -67,10 +69,10 @@ private:
     }
 
     static auto facts_of(const LocatedEntry& e) {
-        return mix(hash_text(e.name), hash_text(e.type), e.array_size, e.flags, e.location, e.unit);
+        return mix(hash_text(e.gl_name), hash_text(e.type), e.array_size, e.flags, e.location, e.unit);
     }
     static auto facts_of(const MemberEntry& e) {
-        return mix(hash_text(e.name), hash_text(e.type), e.array_size, e.flags, e.offset, e.array_stride,
+        return mix(hash_text(e.gl_name), hash_text(e.type), e.array_size, e.flags, e.offset, e.array_stride,
                    e.matrix_stride, e.top_level_stride);
     }
 
@@ -96,11 +98,23 @@ private:
         return type.sizes[dimension].present() ? number_or(numbers_(type.sizes[dimension]), 1) : 0;
     }
 
+    /// A path such as `lamps[1].sample` with each of its names as the shader has it.
+    [[nodiscard]] std::string written_path(std::string_view path) const {
+        if (text_->renames.empty()) return std::string(path);
+        std::vector<std::string> parts;
+        for (const std::string_view part : split(path, '.')) {
+            const std::size_t length = std::min(part.find('['), part.size());
+            parts.push_back(concat(text_->written_name(part.substr(0, length)), part.substr(length)));
+        }
+        return join(parts, ".");
+    }
+
     Entry entry(Cond when, std::string name, const Type& type, std::uint32_t flags) {
         if (++count_ > limits::interface_entries)
             throw LimitExceeded("the interface has too many entries", limits::interface_entries);
         if (name.ends_with("[0]")) name.resize(name.size() - 3);
-        return {when, std::move(name), type.name, type.is_array() ? size_at(type, type.sizes.size() - 1) : 1, flags};
+        return {when, written_path(name), name, type.name, type.is_array() ? size_at(type, type.sizes.size() - 1) : 1,
+                flags};
     }
 
     /// An array of structs or of arrays is listed element by element; only an innermost array of leaves is one entry.
@@ -120,7 +134,8 @@ private:
         for (const auto& [here, size] :
              weigh(*variable.type, when, numbers_, varying_locations, is_per_vertex ? 1 : 0)) {
             const std::int64_t location = number_or(numbers_(variable.layout->location), -1);
-            Entry named{here, std::string(variable.link_name()), variable.type->name, number_or(size, 1)};
+            Entry named{here, written_path(variable.link_name()), std::string(variable.link_name()),
+                        variable.type->name, number_or(size, 1)};
             result_.varyings[stage].push_back({std::move(named), location});
         }
     }
@@ -248,6 +263,7 @@ private:
 
     const Numbers& numbers_;
     const Assignments& assignments_;
+    const StageText* text_ = nullptr;
     Interface result_;
     std::map<std::pair<Storage, std::string_view>, Cond> listed_;
     std::size_t count_ = 0;
@@ -260,7 +276,7 @@ Interface flatten_interface(std::span<const Module> stages, const Numbers& numbe
     for (const Module& stage : stages) {
         for (const Variable* variable : stage.model.interface) {
             try {
-                flattener.add(*variable, stage.text.stage);
+                flattener.add(stage, *variable);
             } catch (const LimitExceeded& limit) {
                 throw Fatal(stage.text.error(variable->token, limit.what()));
             }

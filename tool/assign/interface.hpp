@@ -9,7 +9,8 @@ namespace shv::tool {
 
 struct Entry {
     Cond when;
-    std::string name;
+    std::string name;     ///< as the shader has it
+    std::string gl_name;  ///< as the text has it
     std::string_view type;
     std::int64_t array_size = 1;
     std::uint32_t flags = 0;  ///< pack::Flag

@@ -3,13 +3,12 @@
 #include <deque>
 #include <set>
 
-#include "analysis/analysis.hpp"
-#include "bridge/bridge.hpp"
 #include "build/reports.hpp"
-#include "link/own_numbers.hpp"
 #include "link/resources.hpp"
+#include "link/stated_numbers.hpp"
 #include "preprocess/preprocess.hpp"
 #include "reflect/interface_subject.hpp"
+#include "rewrite/rewrite.hpp"
 #include "validate/trial.hpp"
 
 namespace shv::tool {
@@ -21,13 +20,12 @@ std::vector<Module> read_stages(const ProgramEntry& entry, EffectSpace& space, E
     const auto get_ready = [&](Version version) {
         if (announced.insert(version).second) context.workers.offer([version] { prepare_compiler(version); });
     };
-    std::vector<Module> stages;
-    for (const StageFile& file : open_stages(entry, files)) {
-        StageText text = preprocess(file, {space, files, kind, get_ready});
-        if (kind.target != nullptr) bridge(text, space.settings(), kind.target->version, files.sources);
-        stages.push_back(analyse(std::move(text), files.sources.names(), context.options.cover_rules_off));
-    }
-    return stages;
+    std::vector<StageText> texts;
+    for (const StageFile& file : open_stages(entry, files))
+        texts.push_back(preprocess(file, {space, files, kind, get_ready}));
+    return rewrite(std::move(texts),
+                   kind.target != nullptr ? std::optional(Dialect{kind.target->version}) : std::nullopt, space,
+                   files.sources);
 }
 
 Cond failing(const std::vector<Fault>& faults) {
@@ -55,7 +53,7 @@ Numbers validate(std::span<Module> stages, const EffectSpace& space, const Build
         trials.emplace_back(court, subjects.emplace_back(compiler, i, 1), std::move(stages[i].obligations),
                             space.legal() - failing(stages[i].text.faults));
     }
-    InterfaceSubject interface(compiler, options.cover_rules_off);
+    InterfaceSubject interface(compiler);
     Trial probes(court, interface, interface.take_obligations(), space.legal() - failing(court.faults));
 
     std::vector<Trial*> all;
@@ -77,16 +75,16 @@ void write_out(BuiltProgram& built, const Numbers& numbers) {
     built.requirements = std::move(edits.requirements);
     built.fragments.clear();
     for (std::size_t i = 0; i < built.stages.size(); ++i) {
-        built.fragments.push_back(write_fragments(built.stages[i].text, edits.by_stage[i], *built.space));
+        built.fragments.push_back(leave_to_driver(write_fragments(edits.by_stage[i], *built.space), *built.space));
     }
     summarise(built);
 }
 
 /// All that follows validation: the link checks, the reports and, if none is an error, the text and reflection.
-Diagnostics conclude(BuiltProgram& built, const Court& court, const Numbers& numbers, LinkRules off) {
+Diagnostics conclude(BuiltProgram& built, const Court& court, const Numbers& numbers) {
     std::vector<Fault> faults = court.faults;
     if (court.complete) {
-        const Linking linking{built.stages, numbers, *built.space, !failing(faults), off, faults};
+        const Linking linking{built.stages, numbers, *built.space, !failing(faults), faults};
         for (const Module& stage : built.stages) {
             for (const Fault& fault : stage.driver_faults)
                 faults.push_back({fault.when & linking.sound, fault.diagnostic});
@@ -94,7 +92,7 @@ Diagnostics conclude(BuiltProgram& built, const Court& court, const Numbers& num
         check_builtins(linking);
         check_varyings(linking);
         check_uniforms(linking);
-        check_own_numbers(linking);
+        check_stated_numbers(linking);
         built.usages = check_resources(linking);
     }
     Diagnostics diagnostics = report_faults(faults, court.complete, built.name, *built.space);
@@ -109,7 +107,7 @@ Diagnostics check(BuiltProgram& built, const BuildContext& context, Court& court
         std::ranges::copy(stage.text.faults, std::back_inserter(court.faults));
     }
     const Numbers none;
-    check_versions({built.stages, none, *built.space, !failing(court.faults), options.link_rules_off, court.faults});
+    check_versions({built.stages, none, *built.space, !failing(court.faults), court.faults});
 
     // Mostly the compiles find no fault and no number that the analysis lacked, so the conclusion is drawn while they
     // run, and drawn again only if they do.
@@ -118,13 +116,13 @@ Diagnostics check(BuiltProgram& built, const BuildContext& context, Court& court
     const Numbers numbers = validate(built.stages, *built.space, options, court, [&] {
         try {
             faults_then = court.condemnations;
-            early = conclude(built, court, none, options.link_rules_off);
+            early = conclude(built, court, none);
         } catch (const std::exception&) {  // the program may be nonsense; if not, the second try reports it
             early.reset();
         }
     });
     if (early && court.complete && numbers.empty() && court.condemnations == faults_then) return std::move(*early);
-    return conclude(built, court, numbers, options.link_rules_off);
+    return conclude(built, court, numbers);
 }
 
 }  // namespace

@@ -19,9 +19,6 @@ struct BuildOptions {
     std::function<void(std::size_t planned, std::size_t done)> progress;
     /// Shown each program that has passed, for each target. Called from any thread.
     std::function<void(const BuiltProgram&)> inspect;
-    /// For tests.
-    CoverRules cover_rules_off;
-    LinkRules link_rules_off;
 
     [[nodiscard]] std::size_t budget() const {
         return max_compiles != 0 ? max_compiles : exhaustive ? limits::exhaustive_compiles : limits::default_compiles;

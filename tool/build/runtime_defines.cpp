@@ -10,7 +10,7 @@ namespace {
 /// Walks a stage in text order, and follows run-time defines through the constants that are made from them.
 class DefineUses {
 public:
-    DefineUses(const AnalysedStage& stage, std::vector<Fault>& faults) : text_(stage.text), faults_(faults) {}
+    DefineUses(const Module& stage, std::vector<Fault>& faults) : text_(stage.text), faults_(faults) {}
 
     void visit(const Unit& unit) {
         for (auto& [name, declarations] : in_scope_) {
@@ -124,10 +124,10 @@ std::map<std::string_view, std::int64_t> longest_arrays(const BuiltProgram& prog
 
 Diagnostics check_runtime_defines(const BuiltProgram& program) {
     std::vector<Fault> faults;
-    for (const AnalysedStage& stage : program.stages) {
+    for (const Module& stage : program.stages) {
         if (stage.text.runtime_defines.empty()) continue;
         DefineUses uses(stage, faults);
-        for (const Unit& unit : stage.analysis->syntax->units) uses.visit(unit);
+        for (const Unit& unit : stage.syntax->units) uses.visit(unit);
     }
     for (Fault& fault : faults) fault.when &= program.space->legal();
     return report_faults(faults, true, program.name, *program.space);

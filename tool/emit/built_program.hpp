@@ -4,6 +4,7 @@
 
 #include "assign/interface.hpp"
 #include "emit/fragments.hpp"
+#include "emit/layout_edits.hpp"
 #include "link/resources.hpp"
 #include "preprocess/macros.hpp"
 

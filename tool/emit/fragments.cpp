@@ -6,41 +6,33 @@
 namespace shv::tool {
 namespace {
 
-class Writer {
+class Writer : public EditedTextReader {
 public:
-    Writer(const StageText& text, const std::vector<Edit>& edits, bool is_shared)
-        : text_(text), edits_(edits), is_shared_(is_shared) {}
+    Writer(const StageText& text, bool is_shared) : text_(text), is_shared_(is_shared) {}
 
-    std::vector<TextFragment> write() && {
-        auto line = text_.lines.begin();
-        auto edit = edits_.begin();
-        for (std::uint32_t at = 0; at <= text_.tokens.size(); ++at) {
-            const auto edits_here = [&](Edit::Kind kind) {
-                return edit != edits_.end() && edit->token == at && edit->kind == kind;
-            };
-            for (; edits_here(Edit::Kind::lines_before); ++edit)
-                fragments_.push_back({edit->when, edit->text, edit->forms, nullptr, 0});
-            for (; line != text_.lines.end() && line->token == at; ++line) start_line(*line);
-            if (at == text_.tokens.size()) break;
-
-            const Token& token = text_.tokens[at];
-            if (token.kind() == TokenKind::directive) {
-                start_line({at, token.when, token.origin});
-            } else {
-                space_before(at);
-            }
-            Cond untouched = token.when;
-            for (; edits_here(Edit::Kind::replace); ++edit) {
-                add(edit->when & untouched, edit->text, edit->forms);
-                add(edit->when & untouched, token.name->text, pack::every_form & ~edit->forms);
-                untouched -= edit->when;
-            }
-            for (; edits_here(Edit::Kind::before); ++edit) add(edit->when, edit->text, edit->forms);
-            add(untouched, text_.spelling(token, scratch_));
-            at_line_start_ -= token.when;
-        }
-        return std::move(fragments_);
+    void added_lines(Cond when, std::string_view lines, std::uint32_t forms) override {
+        fragments_.push_back({when, concat('\n', lines), forms, nullptr, 0});
+        after_directive_ |= when;
     }
+
+    void line_start(const LineStart& line) override { start_line(line); }
+
+    void token_start(std::uint32_t at, Cond when, bool spaced) override {
+        token_ = &text_.tokens[at];
+        if (token_->kind() == TokenKind::directive) {
+            start_line({at, when, token_->origin});
+            after_directive_ |= when;
+        } else if (after_directive_.meets(when)) {
+            start_line({at, when & after_directive_, text_.origins.use_site(token_->origin)});
+        }
+        if (token_->kind() != TokenKind::directive) space_before(at, when - at_line_start_, spaced);
+        at_line_start_ -= when;
+    }
+
+    void added_code(Cond when, std::string_view code, std::uint32_t forms) override { add(when, code, forms); }
+    void kept_token(Cond when, std::uint32_t forms) override { add(when, text_.spelling(*token_, scratch_), forms); }
+
+    std::vector<TextFragment> result() && { return std::move(fragments_); }
 
 private:
     void add(Cond when, std::string_view piece, std::uint32_t forms = pack::every_form) {
@@ -57,7 +49,7 @@ private:
         const Origins::Inclusion& file = text_.origins.file_of(start.origin);
         const unsigned line = file.file->line_of(start.origin.offset);
         const std::string_view source = file.file->line_text(line);
-        const bool is_code = start.token >= text_.version_count + text_.extensions.size();
+        const bool is_code = start.token >= text_.heading_size();
         // A gap stays, also one above the comments and directives that are dropped.
         unsigned above = line - 1;
         const auto is_dropped = [](std::string_view text) { return text.starts_with("//") || text.starts_with("#if"); };
@@ -80,14 +72,13 @@ private:
         fragments_.back().text.append(1 + blank, '\n');
         if (is_code) fragments_.back().text += source.substr(0, source.find_first_not_of(" \t"));
         at_line_start_ |= start.when;
+        after_directive_ -= start.when;
     }
 
     /// A space goes where the author had one, and wherever two tokens that macros brought together would merge.
-    void space_before(std::uint32_t at) {
+    void space_before(std::uint32_t at, Cond inside_line, bool needed) {
         const Token& token = text_.tokens[at];
-        const Cond inside_line = token.when - at_line_start_;
         if (!inside_line.possible()) return;
-        bool needed = token.spaced;
         Cond unanswered = inside_line;
         for (std::uint32_t before = at; !needed && before > 0 && unanswered.possible(); --before) {
             const Token& previous = text_.tokens[before - 1];
@@ -98,7 +89,7 @@ private:
     }
 
     const StageText& text_;
-    const std::vector<Edit>& edits_;
+    const Token* token_ = nullptr;
     std::vector<TextFragment> fragments_;
     const Origins::Inclusion* file_ = nullptr;
     std::string scratch_;
@@ -106,10 +97,19 @@ private:
     std::uint32_t line_ = 0;
     std::uint32_t breaks_ = 0;  // in the last fragment
     Cond at_line_start_ = Cond::always();
+    Cond after_directive_;  // where the line so far is a directive, which no code may follow
 };
 
-/// Wraps each run of fragments that only some drivers have in the `#if` that selects those drivers.
+}  // namespace
+
+std::vector<TextFragment> write_fragments(const Edits& edits, const EffectSpace& space) {
+    Writer writer(edits.text(), space.settings().targets.size() > 1);
+    edits.show_to(writer);
+    return std::move(writer).result();
+}
+
 std::vector<TextFragment> leave_to_driver(std::vector<TextFragment> fragments, const EffectSpace& space) {
+    if (space.driver_macros().empty()) return fragments;
     std::vector<TextFragment> result;
     for (auto run = fragments.begin(); run != fragments.end();) {
         const auto end = std::find_if(run, fragments.end(), [&](const TextFragment& f) { return f.when != run->when; });
@@ -143,12 +143,12 @@ std::vector<TextFragment> leave_to_driver(std::vector<TextFragment> fragments, c
     return result;
 }
 
-}  // namespace
-
-std::vector<TextFragment> write_fragments(const StageText& text, const std::vector<Edit>& edits,
-                                          const EffectSpace& space) {
-    std::vector<TextFragment> fragments = Writer(text, edits, space.settings().targets.size() > 1).write();
-    return space.driver_macros().empty() ? fragments : leave_to_driver(std::move(fragments), space);
+std::string variant_text(const std::vector<TextFragment>& fragments, const Variant& variant, pack::Form form) {
+    std::string text;
+    for (const TextFragment& fragment : fragments) {
+        if ((fragment.forms & pack::bit_of(form)) != 0 && fragment.when.holds(variant)) text += fragment.text;
+    }
+    return text.erase(0, text.starts_with('\n') ? 1 : 0) + '\n';
 }
 
 }  // namespace shv::tool

@@ -1,6 +1,7 @@
 #include "emit/layout_edits.hpp"
 
 #include "condition/queries.hpp"
+#include "rewrite/declarators.hpp"
 #include "syntax/builtin_functions.hpp"
 
 namespace shv::tool {
@@ -63,13 +64,13 @@ Needs needs_of(const Module& stage) {
     const Fact<Version> version = stage.text.version.map([](Version v) { return v.stated ? v : Version(); });
     Needs needs;
     needs.location = version.map([&](Version v) -> std::uint32_t {
-        if (v.at_least(430, 310)) return 0;
+        if (Dialect{v}.has(Feature::uniform_locations)) return 0;
         if (v.es) return v.number == 300 ? es_310 : impossible;
         return uniform_location | (v.number < 330 ? attribute_location : 0U) |
                (v.number < 420 && doubles_layout ? pack_420 : 0U);
     });
     needs.binding = version.map([](Version v) -> std::uint32_t {
-        if (v.at_least(420, 310)) return 0;
+        if (Dialect{v}.has(Feature::bindings)) return 0;
         if (v.es) return v.number == 300 ? es_310 : impossible;
         return v.number >= 140 ? pack_420 : impossible;
     });
@@ -86,7 +87,7 @@ public:
     Planner(const Module& stage, const Assignments& assignments, Needs needs)
         : stage_(stage), text_(stage.text), assignments_(assignments), needs_(std::move(needs)) {}
 
-    std::vector<Edit> plan() && {
+    Edits plan() && {
         for (const Variable* variable : stage_.model.interface) {
             if (variable->is_builtin()) continue;
             if (variable->storage == Storage::uniform || variable->storage == Storage::buffer) uniform(*variable);
@@ -97,84 +98,52 @@ public:
         for (std::uint32_t at = 0; at < text_.version_count; ++at) {
             const Cond when =
                 text_.tokens[at].when & needs_.location.where([](std::uint32_t n) { return n == es_310; });
-            if (when.possible()) edits_.push_back({at, Edit::Kind::replace, when, "#version 310 es", with_locations});
+            edits_.replace(at, when, "#version 310 es", with_locations);
         }
         for (const RuntimeDefine& define : text_.runtime_defines) {
             if (text_.at_maximum)
-                add_lines(
+                edits_.add_directives(
                     Cond::always(),
-                    concat("\n#define ", pack::runtime_define_prefix, define.name->text, ' ', define.value.largest),
+                    concat("#define ", pack::runtime_define_prefix, define.name->text, ' ', define.value.largest),
                     pack::every_form);
         }
-        std::ranges::stable_sort(edits_, {}, [](const Edit& edit) { return std::pair(edit.token, edit.kind); });
         return std::move(edits_);
     }
 
 private:
-    /// Puts `text` ahead of the variable's declaration.
-    void qualify(const Variable& variable, Cond when, std::string text, std::uint32_t forms = pack::every_form) {
-        const std::uint32_t comma = variable.unit->declarator.comma;
-        if (when.possible())
-            edits_.push_back({comma != no_token ? variable.token : variable.specifier().first, Edit::Kind::before, when,
-                              std::move(text), forms});
-    }
-
-    /// `uniform vec4 a, b;` becomes two declarations, since a qualifier would give both the same number.
-    void separate(const Variable& variable, Cond when, std::uint32_t forms) {
-        const Specifier& specifier = variable.specifier();
-        const std::uint32_t comma = variable.unit->declarator.comma;
-        if (comma == no_token || !when.possible()) return;
-        edits_.push_back({comma, Edit::Kind::replace, when, ";", forms});
-        std::string scratch;
-        const bool defines_struct = specifier.body == Specifier::Body::structure;
-        for (std::uint32_t at = specifier.first; at < (defines_struct ? specifier.type_token : specifier.end); ++at) {
-            qualify(variable, when & text_.tokens[at].when, concat(text_.spelling(text_.tokens[at], scratch), ' '),
-                    forms);
-        }
-        if (!defines_struct) return;
-        std::string name(variable.type->name);
-        if (name.empty()) {
-            const auto& all = stage_.model.interface;
-            name = concat("shv_struct_", (*std::ranges::find(all, &specifier, [](const Variable* v) {
-                                             return v->unit->specifier;
-                                         }))->link_name());
-            Cond& named = named_structs_[&specifier];
-            if ((when - named).possible())
-                edits_.push_back({specifier.end - 1, Edit::Kind::before, when - named, name + ' ', forms});
-            named |= when;
-        }
-        qualify(variable, when, name + ' ', forms);
-    }
-
-    void number(const Variable& variable, const Fact<std::int64_t>& numbers, const Fact<std::uint32_t>& needs,
+    bool number(const Variable& variable, const Fact<std::int64_t>& numbers, const Fact<std::uint32_t>& needs,
                 bool is_location) {
         const std::string_view key = is_location ? "location" : "binding";
+        bool any = false;
         for (const auto& [able, need] : needs.within(variable.when)) {
             for (const auto& [when, number] : numbers.within(need == impossible ? Cond::never() : able)) {
+                any = true;
                 if (need == 0 || need == es_310) {
-                    qualify(variable, when, concat("layout(", key, " = ", number, ") "),
-                            need == 0 ? pack::every_form : with_locations);
+                    qualifier_.qualify(variable, when, concat("layout(", key, " = ", number, ") "),
+                                       need == 0 ? pack::every_form : with_locations);
                 } else {
-                    qualify(variable, when, concat(is_location ? "SHV_LOCATION(" : "SHV_BINDING(", number, ") "));
+                    qualifier_.qualify(variable, when,
+                                       concat(is_location ? "SHV_LOCATION(" : "SHV_BINDING(", number, ") "));
                     (is_location ? used_.first : used_.second) |= when;
                 }
             }
         }
+        return any;
     }
 
     void uniform(const Variable& variable) {
         if (variable.is_block()) fix_packing(variable);
-        const std::size_t before = edits_.size();
+        bool is_numbered = false;
         if (!variable.is_block() && !variable.layout->location.present()) {
-            number(variable, assignments_.of(Numbering::location, variable), needs_.location, true);
+            is_numbered |= number(variable, assignments_.of(Numbering::location, variable), needs_.location, true);
         }
-        if (const auto numbering = Assignments::binding_of(variable);
-            numbering && !variable.layout->binding.present()) {
-            number(variable, assignments_.of(*numbering, variable), needs_.binding, false);
+        if (const auto numbering = binding_numbering(variable); numbering && !variable.layout->binding.present()) {
+            is_numbered |= number(variable, assignments_.of(*numbering, variable), needs_.binding, false);
         }
-        if (edits_.size() == before) return;
+        if (!is_numbered) return;
         for (const auto& [when, need] : needs_.location.within(variable.when)) {
-            if (need != impossible) separate(variable, when, need == es_310 ? with_locations : pack::every_form);
+            if (need != impossible)
+                qualifier_.separate(variable, when, need == es_310 ? with_locations : pack::every_form);
         }
     }
 
@@ -182,10 +151,8 @@ private:
     void fix_packing(const Variable& block) {
         if (block.layout->packing >= Packing::std140) return;
         const Specifier& specifier = block.specifier();
-        if (specifier.layout.empty()) return qualify(block, block.when, "layout(std140) ");
-        std::uint32_t close = specifier.type_token;
-        while (!text_.tokens[close].is(")") || !text_.tokens[close].when.meets(block.when)) --close;
-        edits_.push_back({close, Edit::Kind::before, block.when, ", std140"});
+        if (specifier.layout.empty()) return qualifier_.qualify(block, block.when, "layout(std140) ");
+        edits_.insert_before(specifier.layout.back().end, block.when, ", std140");
     }
 
     /// Drivers may number several outputs as they like. Before 330 the runtime binds them instead.
@@ -200,18 +167,13 @@ private:
             assignments_.of(Numbering::output, variable).where([](std::int64_t location) { return location != 0; });
         const bool can_take_layout = variable.specifier().layout.empty();
         shared &= variable.when & text_.version.where([&](Version v) {
-            return can_take_layout ? v.at_least(330, 300) : v.at_least(420, 310);
+            return Dialect{v}.has(can_take_layout ? Feature::port_locations : Feature::repeated_layouts);
         });
         if (variable.layout->location.present()) return;
         for (const auto& [when, location] : assignments_.of(Numbering::output, variable).within(shared)) {
-            qualify(variable, when, concat("layout(location = ", location, ") "));
+            qualifier_.qualify(variable, when, concat("layout(location = ", location, ") "));
         }
-        separate(variable, shared, pack::every_form);
-    }
-
-    void add_lines(Cond when, std::string text, std::uint32_t forms) {
-        const auto first_code = static_cast<std::uint32_t>(text_.version_count + text_.extensions.size());
-        edits_.push_back({first_code, Edit::Kind::lines_before, when, std::move(text), forms});
+        qualifier_.separate(variable, shared, pack::every_form);
     }
 
     void guard(const Fact<std::uint32_t>& needs, std::string_view macro, std::string_view key, std::uint32_t forms) {
@@ -220,16 +182,16 @@ private:
             std::string enabled;
             for (const std::string_view extension : extensions_for(need)) {
                 tests.push_back(concat("defined(", extension, ")"));
-                append(enabled, "\n#extension ", extension, " : require");
+                append(enabled, "#extension ", extension, " : require\n");
             }
             const auto add = [&, when = on_some_driver(used)](std::string text, std::uint32_t shown) {
-                add_lines(when, std::move(text), shown);
+                edits_.add_directives(when, std::move(text), shown);
             };
-            add("\n#if " + join(tests, " && "), portable);
-            add(concat(enabled, "\n#define ", macro, "(n) layout(", key, " = n)"), portable | forms);
-            add("\n#else", portable);
-            add(concat("\n#define ", macro, "(n)"), pack::every_form & ~forms);
-            add("\n#endif", portable);
+            add("#if " + join(tests, " && "), portable);
+            add(concat(enabled, "#define ", macro, "(n) layout(", key, " = n)"), portable | forms);
+            add("#else", portable);
+            add(concat("#define ", macro, "(n)"), pack::every_form & ~forms);
+            add("#endif", portable);
         }
     }
 
@@ -237,9 +199,9 @@ private:
     const StageText& text_;
     const Assignments& assignments_;
     Needs needs_;
-    std::vector<Edit> edits_;
+    Edits edits_{text_};
+    Qualifier qualifier_{stage_, edits_};
     std::pair<Cond, Cond> used_;  // where SHV_LOCATION and SHV_BINDING are
-    std::map<const Specifier*, Cond> named_structs_;
 };
 
 void add_requirements(const Fact<std::uint32_t>& needs, Form form, std::vector<FormRequirement>& requirements) {

@@ -4,22 +4,9 @@
 #include <string>
 
 #include "assign/assign.hpp"
+#include "preprocess/edits.hpp"
 
 namespace shv::tool {
-
-struct Edit {
-    enum class Kind : std::uint8_t {
-        lines_before,  ///< whole lines, ahead of the line that the token is on
-        replace,
-        before,
-    };
-
-    std::uint32_t token;
-    Kind kind;
-    Cond when;
-    std::string text;
-    std::uint32_t forms = pack::every_form;
-};
 
 struct FormRequirement {
     Cond when;
@@ -29,7 +16,7 @@ struct FormRequirement {
 };
 
 struct LayoutEdits {
-    std::vector<std::vector<Edit>> by_stage;  ///< each sorted by token and kind
+    std::vector<Edits> by_stage;
     std::vector<FormRequirement> requirements;
 };
 

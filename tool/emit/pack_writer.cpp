@@ -1,6 +1,5 @@
 #include "emit/pack_writer.hpp"
 
-#include "bridge/bridge.hpp"
 #include "condition/queries.hpp"
 #include "preprocess/branch_effects.hpp"
 
@@ -114,17 +113,16 @@ private:
     }
 
     pack::Uniform uniform(const LocatedEntry& e) {
-        return {when(e.when),     index_of(pack::UniformName{string(written_name(e.name))}),
+        return {when(e.when),     index_of(pack::UniformName{string(e.name)}),
                 string(e.type),   word(e.array_size),
                 word(e.location), word(e.unit),
                 e.flags,          effect_bit_of(e.name).value_or(pack::none),
-                string(e.name)};
+                string(e.gl_name)};
     }
 
     pack::Port port(const LocatedEntry& e) {
-        return {
-            when(e.when),  string(written_name(e.name)), string(e.type), word(e.array_size), word(e.location), e.flags,
-            string(e.name)};
+        return {when(e.when),     string(e.name), string(e.type),   word(e.array_size),
+                word(e.location), e.flags,        string(e.gl_name)};
     }
 
     pack::Block block(const BlockEntry& entry) {
@@ -137,10 +135,9 @@ private:
                             return pack::BlockSize{when(size.when), word(size.value)};
                         }),
                 add_all(entry.members, [&](const MemberEntry& m) {
-                    return pack::Member{
-                        when(m.when),   string(written_name(m.name)), string(m.type),        word(m.array_size),
-                        word(m.offset), word(m.array_stride),         word(m.matrix_stride), word(m.top_level_stride),
-                        m.flags};
+                    return pack::Member{when(m.when),          string(m.name),           string(m.type),
+                                        word(m.array_size),    word(m.offset),           word(m.array_stride),
+                                        word(m.matrix_stride), word(m.top_level_stride), m.flags};
                 })};
     }
 

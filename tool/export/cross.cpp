@@ -4,12 +4,11 @@
 #include <spirv_parser.hpp>
 #include <spirv_reflect.hpp>
 
-#include "bridge/bridge.hpp"
 #include "support/json.hpp"
 
 namespace shv::tool {
 
-Converted to_dialect(Spirv module, Version version, bool keeps_initializers) try {
+Converted to_dialect(Spirv module, Version version, bool keeps_initializers, const Renames& source_names) try {
     spirv_cross::Parser parser(std::move(module));
     parser.parse();
     std::map<std::uint32_t, std::string> names;
@@ -17,7 +16,7 @@ Converted to_dialect(Spirv module, Version version, bool keeps_initializers) try
         [&](std::uint32_t id, spirv_cross::SPIRVariable& variable) {
             if (variable.storage == spv::StorageClassUniformConstant && !keeps_initializers) variable.initializer = 0;
             if (variable.storage == spv::StorageClassUniformConstant || variable.storage == spv::StorageClassInput)
-                names[id] = written_name(parser.get_parsed_ir().get_name(id));
+                names[id] = parser.get_parsed_ir().get_name(id);
         });
     spirv_cross::CompilerGLSL compiler(std::move(parser.get_parsed_ir()));
     spirv_cross::CompilerGLSL::Options options;
@@ -28,7 +27,8 @@ Converted to_dialect(Spirv module, Version version, bool keeps_initializers) try
     compiler.set_common_options(options);
     std::string text = compiler.compile();
     Json renamed;
-    for (const auto& [id, name] : names) {
+    for (auto [id, name] : names) {
+        if (const auto source = source_names.find(name); source != source_names.end()) name = source->second;
         if (!name.starts_with("gl_") && compiler.get_name(id) != name)
             renamed["gl_names"][name] = compiler.get_name(id);
     }

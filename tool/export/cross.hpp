@@ -7,7 +7,7 @@
 namespace shv::tool {
 
 /// Its reflection lists the names that had to change, if any.
-Converted to_dialect(Spirv module, Version version, bool keeps_initializers);
+Converted to_dialect(Spirv module, Version version, bool keeps_initializers, const Renames& source_names);
 
 /// A Vulkan module's descriptors and its blocks' offsets, as JSON.
 std::string describe_descriptors(Spirv module);

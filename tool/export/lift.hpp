@@ -1,18 +1,32 @@
-// Rewrites a variant's text where SPIR-V cannot take it as it is.
+// Rewrites a stage of a pack for SPIR-V, once for all its variants.
 #pragma once
 
+#include "emit/fragments.hpp"
 #include "export/plan.hpp"
 
 namespace shv::tool {
 
-struct Lifted {
-    std::string text;
-    Version version;
-};
+/// The version that SPIR-V is made from: the text's own, and at least 330 or 310 es.
+Version lifted_version(Version written);
 
-/// Brings the text up to 330 or 310 es. OpenGL's SPIR-V has no `bool` uniforms, so for that format they become `int`
-/// at the same locations. Unless `is_forced`, a text that seems to need nothing is left alone.
-Lifted lift(const pack::Reader& reader, const StageOfVariant& source, std::string text, const ExportFormat& format,
-            bool is_forced);
+class LiftedStage {
+public:
+    /// It serves the variants of `source`'s stage for which `lifted_version` is `version`. Throws Fatal.
+    LiftedStage(const pack::Reader& reader, const StageOfVariant& source, Version version, const ExportFormat& format);
+
+    /// May be called from several threads at once.
+    [[nodiscard]] std::string text(std::uint64_t mask) const { return variant_text(fragments_, mask); }
+
+    /// What the pack calls each variable that has another name here. The members of a uniform that holds a `bool` are
+    /// variables of their own, and have their paths.
+    [[nodiscard]] const Renames& renames() const { return renames_; }
+
+private:
+    Settings settings_;
+    Sources sources_;
+    EffectSpace space_;
+    std::vector<TextFragment> fragments_;
+    Renames renames_;
+};
 
 }  // namespace shv::tool

@@ -4,8 +4,6 @@
 
 #include <spirv.hpp>
 
-#include "bridge/bridge.hpp"
-
 namespace shv::tool {
 namespace {
 
@@ -79,8 +77,7 @@ private:
     }
 
     static std::optional<std::uint32_t> number_in(const Wiring::Numbers& numbers, std::string_view name) {
-        auto found = numbers.find(name);
-        if (found == numbers.end()) found = numbers.find(written_name(name));  // lifting has renamed it
+        const auto found = numbers.find(name);
         return found == numbers.end() ? std::nullopt : std::optional(found->second);
     }
 

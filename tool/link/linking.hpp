@@ -29,18 +29,14 @@ enum class LinkRule : std::uint8_t {
     count,
 };
 
-using LinkRules = std::bitset<static_cast<std::size_t>(LinkRule::count)>;
-
 struct Linking {
     std::span<const Module> stages;
     const Numbers& numbers;
     const EffectSpace& space;
     /// The variants that have passed so far; the others are not looked at.
     Cond sound;
-    LinkRules off;
     std::vector<Fault>& faults;
 
-    [[nodiscard]] bool applies(LinkRule rule) const { return !off[static_cast<std::size_t>(rule)]; }
     [[nodiscard]] const std::vector<Variable*>& interface(std::size_t stage) const {
         return stages[stage].model.interface;
     }

@@ -92,7 +92,8 @@ public:
 
 private:
     void note(std::string what, Resource resource, Stage stage, std::int64_t scale, Shares shares) {
-        const std::int64_t limit = limit_of(resource).value_or(guaranteed(resource, versions_.front().value, stage));
+        const std::int64_t limit =
+            limit_of(resource).value_or(Dialect{versions_.front().value}.guaranteed(resource, stage));
         usages.push_back({std::move(what), std::min(limit, std::int64_t{1} << 29) * scale,
                           limit_of(resource).has_value(), std::move(shares)});
     }
@@ -103,7 +104,8 @@ private:
 
     void check_block_size(std::size_t index, const Variable& block, Cond live) {
         const BlockLayout layout(*block.layout, linking_.numbers);
-        const std::int64_t limit = limit_of(Resource::block_size).value_or(guaranteed(Resource::block_size, {}, {}));
+        const std::int64_t limit =
+            limit_of(Resource::block_size).value_or(Dialect().guaranteed(Resource::block_size, {}));
         const Fact<std::int64_t> sizes =
             layout.members(*block.type->aggregate, block.layout->order, live).extent.map([](const Extent& extent) {
                 return extent.size.known() ? extent.size.number : 0;
@@ -125,8 +127,8 @@ private:
             note(concat(counted[static_cast<std::size_t>(resource)], " in ", user), resource, stage, scale, shares);
         }
         for (const auto& [when, version] : versions_) {
-            const std::int64_t limit =
-                std::min(limit_of(resource).value_or(guaranteed(resource, version, stage)), std::int64_t{1} << 40);
+            const std::int64_t limit = std::min(
+                limit_of(resource).value_or(Dialect{version}.guaranteed(resource, stage)), std::int64_t{1} << 40);
             const Cond over = exceeds(shares, limit * scale, when);
             if (!over.possible()) continue;
             const auto last =
@@ -189,27 +191,6 @@ Cond exceeds(Shares shares, std::int64_t limit, Cond within) {
         sums = std::move(open);
     }
     return over;
-}
-
-std::int64_t guaranteed(Resource resource, Version version, Stage stage) {
-    const bool early = !version.at_least(130, 300);
-    const bool is_fragment = stage == Stage::fragment;
-    switch (resource) {
-        case Resource::samplers:
-            if (!early) return 16;
-            return !is_fragment ? 0 : version.es ? 8 : 2;
-        case Resource::combined_samplers:
-            if (version.es) return early ? 8 : version.number == 300 ? 32 : 48;
-            return early ? 2 : version.number == 130 ? 16 : version.number == 140 ? 32 : version.number < 400 ? 48 : 80;
-        case Resource::varyings: return early ? 8 : version.es ? 15 : 16;
-        case Resource::attributes: return early && version.es ? 8 : 16;
-        case Resource::uniforms:
-            if (early) return is_fragment ? 16 : 128;
-            return version.es && is_fragment ? 224 : 256;
-        case Resource::blocks: return 12;
-        case Resource::block_size: return 16384;
-    }
-    return 0;
 }
 
 std::vector<Usage> check_resources(const Linking& linking) {

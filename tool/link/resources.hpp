@@ -4,9 +4,6 @@
 
 namespace shv::tool {
 
-/// How much of a resource every driver for that GLSL version has. Varyings and uniforms count in vec4s.
-std::int64_t guaranteed(Resource resource, Version version, Stage stage);
-
 using Shares = std::vector<Case<std::int64_t>>;
 
 /// As pack::Usage.

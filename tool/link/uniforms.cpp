@@ -1,4 +1,4 @@
-// The uniforms of all stages share one set of names, locations and units.
+// The uniforms of all stages share one set of names.
 #include <map>
 
 #include "analysis/lists.hpp"
@@ -65,37 +65,6 @@ void compare_namesakes(const Linking& linking, const Global& earlier, const Glob
     }
 }
 
-/// A range of locations or units that the author chose.
-struct Claim {
-    Global owner;
-    std::int64_t begin;
-    std::int64_t end;
-};
-
-template <class Clash>
-void find_overlaps(std::vector<Claim> claims, const Clash& clash) {
-    std::ranges::stable_sort(claims, {}, &Claim::begin);
-    for (std::size_t i = 0; i < claims.size(); ++i) {
-        for (std::size_t j = i + 1; j < claims.size() && claims[j].begin < claims[i].end; ++j) {
-            const Global& a = claims[i].owner;
-            const Global& b = claims[j].owner;
-            if (a.variable->name == b.variable->name) continue;
-            const bool in_order = std::pair(a.stage, a.variable->token) < std::pair(b.stage, b.variable->token);
-            clash(in_order ? a : b, in_order ? b : a, claims[j].begin);
-        }
-    }
-}
-
-void add_claims(const Linking& linking, const Global& global, Value start, std::vector<Claim>& claims) {
-    start = linking.numbers(start);
-    if (!start.known()) return;
-    for (const auto& [when, count] : weigh(*global.variable->type, global.when, linking.numbers, uniform_locations)) {
-        if (count.known())
-            claims.push_back(
-                {{global.stage, global.variable, nullptr, when}, start.number, start.number + count.number});
-    }
-}
-
 }  // namespace
 
 void check_uniforms(const Linking& linking) {
@@ -105,34 +74,17 @@ void check_uniforms(const Linking& linking) {
         for (const Global& earlier : namesakes) compare_namesakes(linking, earlier, global);
         namesakes.push_back(global);
     };
-    std::vector<Claim> locations;
-    std::vector<Claim> units;
     for (std::size_t stage = 0; stage < linking.stages.size(); ++stage) {
         for (const Variable* variable : linking.interface(stage)) {
             if (variable->storage != Storage::uniform && variable->storage != Storage::buffer) continue;
             if (!variable->is_block()) {
-                const Global global{stage, variable, nullptr, variable->when};
-                add(global);
-                add_claims(linking, global, variable->layout->location, locations);
-                if (variable->type->builtin.scalar == Scalar::sampler)
-                    add_claims(linking, global, variable->layout->binding, units);
+                add({stage, variable, nullptr, variable->when});
             } else if (variable->name == nullptr) {
                 for (const Variable* member : variable->type->aggregate->members)
                     add({stage, member, variable, member->when & variable->when});
             }
         }
     }
-    find_overlaps(std::move(locations), [&](const Global& a, const Global& b, std::int64_t at) {
-        fault(linking, LinkRule::uniform_locations, a, b, a.when & b.when,
-              concat("overlaps '", a.variable->name->text, "' at location ", at));
-    });
-    // This links, but then every draw fails.
-    find_overlaps(std::move(units), [&](const Global& a, const Global& b, std::int64_t at) {
-        if (a.variable->type->name == b.variable->type->name) return;
-        fault(linking, LinkRule::sampler_units, a, b, a.when & b.when & a.variable->reached & b.variable->reached,
-              concat("shares texture unit ", at, " with '", a.variable->name->text,
-                     "', which is another type of sampler"));
-    });
 }
 
 }  // namespace shv::tool

@@ -20,7 +20,7 @@ public:
         : linking_(linking),
           producer_(consumer - 1),
           consumer_(consumer),
-          invariant_all_(pragma_invariant_all(linking.stages[producer_].text)) {
+          invariant_all_(linking.stages[producer_].text.makes_all_invariant()) {
         for (const Variable* output : linking.interface(producer_)) {
             if (output->storage != Storage::out) continue;
             by_name_.emplace(output->link_name(), output);
@@ -57,15 +57,6 @@ public:
     }
 
 private:
-    static Cond pragma_invariant_all(const StageText& text) {
-        Cond when;
-        for (const Token& token : text.tokens) {
-            if (token.kind() == TokenKind::directive && contains(token.name->text, "STDGL invariant"))
-                when |= token.when;
-        }
-        return when;
-    }
-
     /// Stages that see whole primitives have an array with one element for each vertex.
     [[nodiscard]] std::size_t vertex_dimensions(const Variable& variable, std::size_t index) const {
         const Stage stage = linking_.stages[index].text.stage;
@@ -143,8 +134,9 @@ private:
             (invariant_all_ & linking_.where_version([](Version v) { return v.at_least(120, 100); }));
         const Cond differs = both & ((invariant - input.invariant) | (input.invariant - invariant));
         if (differs.possible()) {
-            fault(LinkRule::invariance, output, input,
-                  differs & linking_.where_version([](Version v) { return !v.at_least(420, 300); }),
+            fault(LinkRule::invariance, output, input, differs & linking_.where_version([](Version v) {
+                return !Dialect{v}.has(Feature::one_sided_invariance);
+            }),
                   "must be invariant in both stages or in neither");
         }
         if (const Cond unwritten = (both & input.reached) - output.reached; unwritten.possible()) {

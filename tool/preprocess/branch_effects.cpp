@@ -1,6 +1,7 @@
 #include "preprocess/branch_effects.hpp"
 
-#include "preprocess/editor.hpp"
+#include "preprocess/edits.hpp"
+#include "syntax/words.hpp"
 
 namespace shv::tool {
 namespace {
@@ -16,29 +17,51 @@ std::string bit_test(const Effect& effect, unsigned bit, std::string_view engine
     return concat("(int(", engine_mask, ") / ", 1U << bit, " != int(", engine_mask, ") / ", 2U << bit, " * 2)");
 }
 
+bool is_one_token(std::string_view text) {
+    return std::ranges::all_of(text, [](char c) { return is_word_part(c) || c == '.'; });
+}
+
+/// A literal without its sign; empty for anything else.
+std::string_view literal_in(std::string_view text) {
+    if (text.starts_with('-')) text.remove_prefix(1);
+    const bool is_number = !text.empty() && (is_digit(text[0]) || text[0] == '.') &&
+                           text.find_first_not_of("0123456789.eE+-fFuU") == std::string_view::npos;
+    const std::size_t sign = text.find_first_of("+-");
+    return is_number && (sign == std::string_view::npos || (text[sign - 1] | 0x20) == 'e') ? text : "";
+}
+
 }  // namespace
 
+// In both modes a value is one operand, and all of an effect's values have one type, as the arms of `?:` must.
 std::string constant_text(const Effect& effect, std::string_view macro, std::size_t index) {
     bool is_switch = effect.is_switch || !effect.choices.empty();
-    bool is_real = false;
+    bool has_point = false;
+    bool has_float = false;
+    bool has_unsigned = false;
     for (std::size_t i = 0; i < effect.values.size(); ++i) {
         const std::string text = effect.text_of(macro, i).value_or("1");
         is_switch = is_switch && text == "1";
-        is_real = is_real || contains(text, ".");
+        has_point = has_point || contains(text, ".");
+        has_float = has_float || is_float_literal(literal_in(text));
+        has_unsigned = has_unsigned || literal_in(text).find_first_of("uU") != std::string_view::npos;
     }
-    const std::optional<std::string> text = effect.text_of(macro, index);
-    if (is_switch) return text ? "true" : "false";
-    return text.value_or(is_real ? "0.0" : "0");
+    const std::optional<std::string> given = effect.text_of(macro, index);
+    if (is_switch) return given ? "true" : "false";
+    std::string text = given.value_or("0");
+    const std::string_view literal = literal_in(text);
+    const bool is_integer = !literal.empty() && std::ranges::all_of(literal, is_digit);
+    if (is_integer && (has_point || has_float || has_unsigned)) {
+        text += has_point || has_float ? ".0" : "u";
+    } else if (has_float && !is_float_literal(literal) && !contains(text, ".")) {
+        return concat("float(", text, ')');
+    }
+    return is_one_token(text) ? text : concat('(', text, ')');
 }
 
 std::string dynamic_text(const Effect& effect, std::string_view macro, std::string_view engine_mask, Version version) {
     std::vector<std::string> texts;
-    for (std::size_t index = 0; index < std::size_t{1} << effect.width; ++index) {
-        const std::string text = constant_text(effect, macro, std::min(index, effect.values.size() - 1));
-        texts.push_back(std::ranges::all_of(text, [](char c) { return is_word_part(c) || c == '.'; })
-                            ? text
-                            : concat('(', text, ')'));
-    }
+    for (std::size_t index = 0; index < std::size_t{1} << effect.width; ++index)
+        texts.push_back(constant_text(effect, macro, std::min(index, effect.values.size() - 1)));
     for (unsigned bit = effect.bit; texts.size() > 1; ++bit) {
         const std::string test = bit_test(effect, bit, engine_mask, version);
         for (std::size_t i = 0; 2 * i < texts.size(); ++i) {
@@ -58,9 +81,9 @@ void declare_effect_bits(StageText& text, Sources& sources) {
     for (const Token& token : text.tokens) {
         if (const auto bit = effect_bit_of(token.name->text)) used[*bit] |= token.when;
     }
-    TextEditor editor(text, sources);
-    for (const auto& [bit, when] : used) editor.prepend(when, concat("uniform bool ", bit_prefix, bit, ';'));
-    std::move(editor).apply();
+    Edits edits(text);
+    for (const auto& [bit, when] : used) edits.prepend(when, concat("uniform bool ", bit_prefix, bit, ';'));
+    if (!edits.empty()) text = edits.apply(sources);
 }
 
 std::optional<unsigned> effect_bit_of(std::string_view uniform) {

@@ -60,7 +60,7 @@ std::optional<std::string> parse_macro(std::span<const Lexeme> line, Names& name
 }
 
 MacroTable::MacroTable(EffectSpace& space, Names& names, std::span<const Define> defines, EditionKind kind)
-    : space_(space), names_(names), is_uber_(kind.is_uber) {
+    : space_(space), names_(names), is_uber_(kind.is_uber), has_target_(kind.target != nullptr) {
     for (const Define& define : defines) {
         const std::string& text = define.runtime && kind.at_maximum ? define.runtime->largest : *define.text;
         Macro& macro = macros_.emplace_back();
@@ -128,12 +128,21 @@ MacroTable::Definitions MacroTable::driver_definitions(const Name* name) {
         } else if (name->text.starts_with("__") || (name->is("GL_FRAGMENT_PRECISION_HIGH") && v.at_least(130, 300))) {
             defined = when;
         } else if (!name->is("GL_SPIRV")) {
-            defined = space_.driver_defines(name->text);
+            defined = has_target_ ? has_extension(name->text, v) : space_.driver_defines(name->text);
         }
         definitions.add(when & defined, constant(name, name->is("__VERSION__") ? std::to_string(v.number) : "1"));
         definitions.add(when - defined, nullptr);
     }
     return definitions;
+}
+
+/// A shader asks about an extension to learn whether it may use a feature, which the target may have in another way.
+Cond MacroTable::has_extension(std::string_view name, Version version) {
+    const ExtensionSupport support = Dialect{version}.support_for(name);
+    if (support.kind == ExtensionSupport::Kind::absent) return Cond::never();
+    if (support.kind == ExtensionSupport::Kind::up_to_driver) return space_.driver_defines(support.extension);
+    const Cond granted = written_version_.where([&](Version written) { return is_meant_for(name, written); });
+    return granted.covers(Cond::always()) ? granted : granted | space_.driver_defines(name);
 }
 
 Fact<Version> MacroTable::version() {

@@ -56,6 +56,8 @@ public:
     void define(Macro macro, Cond when);
     void undefine(const Name* name, Cond when);
     void set_version(Version version, Cond when) { version_.set(when, version); }
+    /// What the shader states, which with a target is not the version that it is built for.
+    void set_written_version(Version version, Cond when) { written_version_.set(when, version); }
 
     /// Without a `#version`, a shader that asks whether it runs on ES is 110 on the desktop and 100 there.
     Fact<Version> version();
@@ -76,6 +78,7 @@ private:
 
     const Definitions* find_slowly(const Name* name);
     Definitions driver_definitions(const Name* name);
+    Cond has_extension(std::string_view name, Version version);
     Definitions& stored(const Name* name);
     Definitions effect_definitions(const Name* name, const Effect& effect);
     Macro* constant(const Name* name, std::string_view text);
@@ -83,9 +86,11 @@ private:
     EffectSpace& space_;
     Names& names_;
     bool is_uber_;
+    bool has_target_;
     ByName<Entry> entries_;
     std::deque<Macro> macros_;
     Fact<Version> version_{Cond::always(), {}};
+    Fact<Version> written_version_{Cond::always(), {}};
     std::uint64_t effects_read_ = 0;
 };
 

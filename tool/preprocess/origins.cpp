@@ -11,7 +11,8 @@ std::uint32_t Origins::enter_root(Inclusion file) {
 }
 
 std::uint32_t Origins::enter_include(Inclusion file, Origin directive) {
-    contexts_.push_back({&inclusions_.emplace_back(std::move(file)), nullptr, directive});
+    contexts_.push_back(
+        {inclusions_.emplace_back(std::make_shared<Inclusion>(std::move(file))).get(), nullptr, directive});
     return static_cast<std::uint32_t>(contexts_.size() - 1);
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <functional>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -74,7 +74,7 @@ private:
 
     [[nodiscard]] Place place(Origin origin, std::size_t width) const;
 
-    std::deque<Inclusion> inclusions_;
+    std::vector<std::shared_ptr<const Inclusion>> inclusions_;  // shared with copies, whose contexts point to them
     std::vector<Context> contexts_;
 };
 

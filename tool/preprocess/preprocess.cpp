@@ -25,14 +25,6 @@ std::size_t line_length(Line lines) {
     return length;
 }
 
-/// Legacy extensions whose features every later version has, and whose names it may not know.
-bool is_in_every_modern_version(std::string_view extension) {
-    constexpr std::array names{"GL_OES_standard_derivatives", "GL_OES_texture_3D",      "GL_EXT_shader_texture_lod",
-                               "GL_ARB_shader_texture_lod",   "GL_EXT_frag_depth",      "GL_EXT_draw_buffers",
-                               "GL_ARB_draw_buffers",         "GL_EXT_shadow_samplers", "GL_EXT_texture_array"};
-    return std::ranges::count(names, extension) != 0;
-}
-
 class Preprocessor {
 public:
     Preprocessor(const StageFile& file, const PreprocessInputs& inputs)
@@ -56,7 +48,7 @@ public:
     StageText run(const StageFile& file) && {
         try {
             if (const Target* target = inputs_.kind.target) set_version(target->version, target->name);
-            read_stage(file.parts);
+            read_stage(file.parts, file.part_conditions);
             finish();
         } catch (const LimitExceeded& limit) {
             throw Fatal(text_.origins.error(current_, limit.what()));
@@ -108,17 +100,21 @@ private:
     }
 
     /// A #version at the top of the shader goes ahead of the preludes, which may depend on it.
-    void read_stage(std::vector<Line> parts) {
+    void read_stage(std::vector<Line> parts, const std::vector<Cond>& conditions) {
         const std::uint32_t context = text_.end.origin.context;
         const auto first = std::ranges::find_if_not(parts, &Line::empty);
-        if (first != parts.end() && first->size() > 2 && (*first)[1].name->is("#") && (*first)[2].name->is("version")) {
+        if (conditions.empty() && first != parts.end() && first->size() > 2 && (*first)[1].name->is("#") &&
+            (*first)[2].name->is("version")) {
             const Line line = first->first(line_length(*first));
             *first = first->subspan(line.size());
             read(line, context);
         }
         for (const Prelude& prelude : heading_.preludes) read_file(open_prelude(prelude, inputs_.files), {});
         has_code_ = Cond::never();  // the shader may still state its version
-        for (const Line part : parts) read(part, context);
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            if (!conditions.empty()) when_ = conditions[i];
+            read(parts[i], context);
+        }
     }
 
     void read_file(Origins::Inclusion inclusion, std::optional<Origin> directive) {
@@ -330,6 +326,7 @@ private:
         fault(current_, (when_ & has_code_) - has_version_, "#version must come before all code");
         has_version_ |= when_;
         text_.written_version.set(when_, *stated);
+        macros_.set_written_version(*stated, when_);
         if (inputs_.kind.target == nullptr) set_version(*stated, spell(rest));
     }
 
@@ -344,9 +341,6 @@ private:
         if (rest.size() != 3 || !rest[0].name->is_identifier() || !rest[1].name->is(":")) {
             return fault("expected '#extension NAME : BEHAVIOUR'");
         }
-        const Target* target = inputs_.kind.target;
-        if (target != nullptr && !target->version.is_legacy() && is_in_every_modern_version(rest[0].name->text)) return;
-        text_.extensions.push_back({0, rest[0].name, rest[2].name});
         extensions_.push_back(passed_on("extension", rest));
     }
 
@@ -417,31 +411,16 @@ private:
         }
         const Token directive = current_;
         const Cond outer = std::exchange(when_, when);
-        if (is_in_library(found->location)) state_float_precision();
         read_file(std::move(*found), directive.origin);
         when_ = outer;
         current_ = directive;
     }
 
-    /// The library may be included ahead of the shader's own precision statement, which still applies to what follows
-    /// it.
-    void state_float_precision() {
-        Cond lacking =
-            when_ & macros_.version().where([&](Version v) { return v.es && text_.stage == Stage::fragment; });
-        for (std::size_t at = 2; at < text_.tokens.size() && lacking.possible(); ++at) {
-            if (text_.tokens[at].is("float") && text_.tokens[at - 2].is("precision")) lacking -= text_.tokens[at].when;
-        }
-        const Cond outer = std::exchange(when_, lacking);
-        if (lacking.possible()) read_file({inputs_.files.sources.adopt("precision highp float;"), {}}, {});
-        when_ = outer;
-    }
-
     void finish() {
-        text_.version_count = static_cast<std::uint32_t>(versions_.size());
-        for (std::uint32_t i = 0; i < extensions_.size(); ++i) text_.extensions[i].token = text_.version_count + i;
         versions_.insert(versions_.end(), extensions_.begin(), extensions_.end());
         text_.tokens.insert(text_.tokens.begin(), versions_.begin(), versions_.end());
         for (LineStart& line : text_.lines) line.token += static_cast<std::uint32_t>(versions_.size());
+        text_.index_heading(names_);
         text_.version = macros_.version();
         text_.effects_read = macros_.effects_read();
         const Settings& settings = inputs_.space.settings();

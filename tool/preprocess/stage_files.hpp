@@ -13,6 +13,8 @@ struct StageFile {
     Origins::Inclusion root;
     /// The whole file; or, with `#shader` sections, what precedes the first of them and then the stage's own.
     std::vector<std::span<const Lexeme>> parts;
+    /// For each part, the variants that have it. Empty if all have all.
+    std::vector<Cond> part_conditions{};
 };
 
 /// A program's stages in pipeline order. Throws Fatal if a file is missing or the stages make no program.

@@ -27,6 +27,21 @@ struct RuntimeDefine {
     RuntimeValue value;
 };
 
+/// What the shader calls each thing that has another name in the text.
+using Renames = std::map<std::string_view, std::string_view>;
+
+struct LiftedKey {
+    bool is_output;
+    bool is_binding;
+    std::string_view name;  ///< as the shader has it
+    auto operator<=>(const LiftedKey&) const = default;
+};
+using LiftedNumbers = std::map<LiftedKey, Fact<std::int64_t>>;
+
+inline bool is_invariant_pragma(const Token& token) {
+    return token.kind() == TokenKind::directive && contains(token.name->text, "STDGL invariant");
+}
+
 /// One stage with includes and macros expanded, for all variants at once. A variant's text is the tokens whose
 /// condition holds. The `#version` lines come first, then the `#extension` lines.
 struct StageText {
@@ -39,7 +54,8 @@ struct StageText {
     /// What the source says, which a target takes the place of.
     Fact<Version> written_version{Cond::always(), {}};
     /// The shader's own locations and bindings, where the target has no way to write them.
-    std::map<Owned, OwnNumbers> lifted_numbers;
+    LiftedNumbers lifted_numbers;
+    Renames renames;
     std::vector<RuntimeDefine> runtime_defines;  ///< those that it uses
     bool at_maximum = false;
     Origins origins;
@@ -73,15 +89,15 @@ struct StageText {
                    concat(token.is("(") && !token.spaced ? " " : "", pack::runtime_define_prefix, define->name->text);
     }
 
-    /// The number that was lifted out of the text, or else the one in the project file.
-    [[nodiscard]] std::optional<std::int64_t> own_number(Owned table, std::string_view name,
-                                                         const Settings& settings) const {
-        const auto lifted = lifted_numbers.find(table);
-        const bool is_lifted = lifted != lifted_numbers.end() && lifted->second.contains(name);
-        const OwnNumbers& numbers = is_lifted ? lifted->second : settings.numbers(table);
-        const auto found = numbers.find(name);
-        return found == numbers.end() ? std::nullopt : std::optional(found->second);
+    /// Fills in `version_count` and `extensions` from the tokens.
+    void index_heading(Names& names);
+    [[nodiscard]] std::uint32_t heading_size() const {
+        return version_count + static_cast<std::uint32_t>(extensions.size());
     }
+
+    [[nodiscard]] Cond enables(std::string_view extension) const;
+    [[nodiscard]] Cond makes_all_invariant() const;
+    [[nodiscard]] std::string_view written_name(std::string_view name) const;
 
     [[nodiscard]] const Token& token_at(std::size_t index) const { return index < tokens.size() ? tokens[index] : end; }
     [[nodiscard]] Diagnostic error(std::size_t token, std::string message) const {

@@ -20,6 +20,10 @@ public:
     [[nodiscard]] Cond legal() const { return diagrams_.legal(); }
     [[nodiscard]] const std::vector<Cond>& rules() const { return rules_; }
 
+    /// For text that comes out of a pack, and so has masks but no effects.
+    Cond has_bit(unsigned bit) { return diagrams_.variable(bit); }
+    void allow_only(Cond masks) { diagrams_.set_legal(masks); }
+
     /// Which of its values an effect has.
     Fact<std::size_t> index_of(const Effect& effect);
 

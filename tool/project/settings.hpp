@@ -8,8 +8,7 @@
 #include <vector>
 
 #include "diagnostics/diagnostic.hpp"
-#include "shv/pack_format.hpp"
-#include "source/version.hpp"
+#include "glsl/dialect.hpp"
 #include "support/files.hpp"
 
 namespace shv::tool {
@@ -100,10 +99,6 @@ enum class Owned : std::uint8_t { attributes, samplers, blocks, outputs };
 constexpr std::array<std::string_view, 4> owned_names{"attributes", "samplers", "blocks", "outputs"};
 using OwnNumbers = std::map<std::string, std::int64_t, std::less<>>;
 
-/// Resources that the game's devices have; the keys of `[limits]`.
-enum class Resource : std::uint8_t { samplers, combined_samplers, varyings, attributes, uniforms, blocks, block_size };
-constexpr std::array<std::string_view, 7> resource_names{
-    "samplers", "combined_samplers", "varyings", "attributes", "uniforms", "blocks", "block_size"};
 using DeviceLimits = std::array<std::optional<std::int64_t>, resource_names.size()>;
 
 struct Settings {

@@ -25,7 +25,7 @@ std::vector<Case<std::string_view>> names_of(const Variable& variable) {
 
 }  // namespace
 
-InterfaceSubject::InterfaceSubject(ExcerptCompiler& compiler, CoverRules switched_off)
+InterfaceSubject::InterfaceSubject(ExcerptCompiler& compiler)
     : StageSubject(compiler, 0, compiler.stages().size()), compiler_(compiler) {
     const auto stages = compiler.stages();
     oblige(Cond::always(), {0, nullptr, false});
@@ -34,7 +34,7 @@ InterfaceSubject::InterfaceSubject(ExcerptCompiler& compiler, CoverRules switche
             oblige(variable->when, {stage, variable, false});
             oblige_members(*variable->type, variable->when, {stage, variable, false});
         }
-        if (switched_off[static_cast<std::size_t>(CoverRule::cross_stage)]) continue;
+        if (!applies(CoverRule::cross_stage)) continue;
         for (std::size_t earlier = 0; earlier < stage; ++earlier) pair_stages(earlier, stage);
     }
     // How strictly stages must match depends on their versions.

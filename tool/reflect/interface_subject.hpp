@@ -12,7 +12,7 @@ namespace shv::tool {
 
 class InterfaceSubject : public StageSubject {
 public:
-    InterfaceSubject(ExcerptCompiler& compiler, CoverRules switched_off);
+    explicit InterfaceSubject(ExcerptCompiler& compiler);
 
     std::vector<Obligation> take_obligations() { return std::move(obligations_); }
 

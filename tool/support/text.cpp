@@ -30,7 +30,12 @@ bool is_identifier(std::string_view text) {
 }
 
 bool is_among(std::string_view word, std::string_view words) {
-    return std::ranges::count(split(words, ' '), word) != 0;
+    for (std::size_t at = words.find(word); !word.empty() && at != std::string_view::npos;
+         at = words.find(word, at + 1)) {
+        const std::size_t end = at + word.size();
+        if ((at == 0 || words[at - 1] == ' ') && (end == words.size() || words[end] == ' ')) return true;
+    }
+    return false;
 }
 
 std::string lowered(std::string_view text) {

@@ -110,6 +110,8 @@ bool is_core_function(std::string_view name, Version version) {
            (!version.es || version.number <= family->es_until);
 }
 
+bool is_listed_function(std::string_view name) { return family_of(name) != nullptr; }
+
 bool may_be_builtin_function(std::string_view name) {
     constexpr std::array prefixes{"texture",  "texel",    "image",      "subgroup",
                                   "shadow1D", "shadow2D", "shadowCube", "coop"};

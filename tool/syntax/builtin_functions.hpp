@@ -10,6 +10,9 @@ namespace shv::tool {
 /// Whether the version has a function of this name without any extension.
 bool is_core_function(std::string_view name, Version version);
 
+/// Whether some version, or one of the extensions with few functions, has a function of this name.
+bool is_listed_function(std::string_view name);
+
 /// True for every built-in function of any version or extension, and for some other names too.
 bool may_be_builtin_function(std::string_view name);
 

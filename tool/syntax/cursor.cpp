@@ -67,6 +67,7 @@ bool Cursor::expression(Expression& result, std::string_view stops, bool is_init
                 return false;
             }
             scratch_[open.back()].size = static_cast<std::uint32_t>(scratch_.size() - open.back() - 1);
+            scratch_[open.back()].close = position_;
             open.pop_back();
             continue;
         }

@@ -140,15 +140,20 @@ bool Grammar::qualifiers(Specifier& specifier) {
 }
 
 bool Grammar::layout(Specifier& specifier) {
+    const std::uint32_t opener = cursor_.position() - 1;
     if (!cursor_.accept("(")) return false;
-    do {
-        LayoutEntry entry{cursor_.identifier(), false, {}};
-        if (entry.key == nullptr) return false;
+    for (bool more = true; more;) {
+        const Name* key = cursor_.identifier();
+        LayoutEntry entry{key, false, {}, opener, cursor_.position() - 1, 0};
+        if (key == nullptr) return false;
         entry.has_value = cursor_.accept("=");
         if (entry.has_value && !cursor_.expression(entry.value, ",")) return false;
+        more = cursor_.accept(",");
+        if (!more && !cursor_.accept(")")) return false;
+        entry.end = cursor_.position() - 1;
         specifier.layout.push_back(entry);
-    } while (cursor_.accept(","));
-    return cursor_.accept(")");
+    }
+    return true;
 }
 
 bool Grammar::declared_name(Unit& unit) {

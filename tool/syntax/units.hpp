@@ -15,6 +15,7 @@ namespace shv::tool {
 struct Item {
     const Token* token;
     std::uint32_t size;
+    std::uint32_t close = 0;  ///< the position of an opening bracket's closing one
 
     [[nodiscard]] std::span<const Item> inside() const { return {this + 1, size}; }
     [[nodiscard]] const Item* next_sibling() const { return this + 1 + size; }
@@ -29,6 +30,9 @@ struct LayoutEntry {
     const Name* key;
     bool has_value;
     Expression value;
+    std::uint32_t opener;  ///< the position of its `layout`
+    std::uint32_t begin;
+    std::uint32_t end;  ///< that of the comma or parenthesis after it
 };
 
 /// The qualifiers and type that open a declaration. Only its expressions differ between its variants.

@@ -109,6 +109,11 @@ std::string_view usual_spelling(std::string_view type) {
     return square ? type.substr(0, size - 2) : type;
 }
 
+bool is_float_literal(std::string_view number) {
+    return number.find_first_of("xXlL") == std::string_view::npos &&
+           number.find_first_of(".eE") != std::string_view::npos;
+}
+
 bool is_precision(std::string_view word) { return word == "lowp" || word == "mediump" || word == "highp"; }
 
 bool is_qualifier(std::string_view word) {

@@ -25,6 +25,9 @@ std::optional<BuiltinType> builtin_type(std::string_view name);
 /// The usual spelling of a type that has two: mat3 for mat3x3.
 std::string_view usual_spelling(std::string_view type);
 
+/// Whether a number, as it is written, is a `float`.
+bool is_float_literal(std::string_view number);
+
 /// Any qualifier but `layout`.
 bool is_qualifier(std::string_view word);
 bool is_precision(std::string_view word);
