@@ -7,6 +7,11 @@ std::span<const Reference> Module::references_in(std::uint32_t begin, std::uint3
             std::ranges::lower_bound(references, end, {}, &Reference::token)};
 }
 
+std::span<const Call> Module::calls_in(std::uint32_t begin, std::uint32_t end) const {
+    return {std::ranges::lower_bound(calls, begin, {}, &Call::token),
+            std::ranges::lower_bound(calls, end, {}, &Call::token)};
+}
+
 Cond Module::uses(std::string_view builtin) const {
     const auto found = builtins_used.find(builtin);
     return found == builtins_used.end() ? Cond::never() : found->second;

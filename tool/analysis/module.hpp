@@ -93,6 +93,7 @@ struct Module {
     [[nodiscard]] std::span<const Reference> references_at(std::uint32_t token) const {
         return references_in(token, token + 1);
     }
+    [[nodiscard]] std::span<const Call> calls_in(std::uint32_t begin, std::uint32_t end) const;
     [[nodiscard]] std::uint32_t index_of(const Item& item) const {
         return static_cast<std::uint32_t>(item.token - text.tokens.data());
     }

@@ -28,38 +28,25 @@ Shape widest(Shape a, Shape b) {
 Scope::Scope(const Module& stage) : stage_(stage) {
     for (const Variable& variable : stage.model.variables) {
         if (variable.name != nullptr && (variable.storage != Storage::member || variable.block != nullptr))
-            variables_.emplace(variable.name->text, &variable);
+            declarations_.emplace(variable.name->text, variable.token);
     }
-    for (const Function& function : stage.model.functions) functions_.emplace(function.name->text, &function);
-}
-
-std::uint32_t Scope::function_end(std::uint32_t token) const {
-    std::uint32_t end = 0;
-    const std::vector<FunctionText>& all = stage_.function_texts;
-    for (auto each = std::ranges::upper_bound(all, token, {}, &FunctionText::begin);
-         each != all.begin() && token < (each - 1)->end; --each)
-        end = std::max(end, (each - 1)->end);
-    return end;
+    for (const Reference& reference : stage.references) {
+        if (reference.variable != nullptr) uses_[reference.variable->token].insert(reference.token);
+    }
 }
 
 bool Scope::is_used_once(const Node& name) const {
     const Variable* local = variable(name);
-    if (local == nullptr || function_end(local->token) == 0) return false;
-    const auto tokens = stage_.text.tokens.begin();
-    return std::ranges::count(tokens + local->token + 1, tokens + function_end(local->token), local->name,
-                              &Token::name) == 1;
+    return local != nullptr && local->unit->frame->function != nullptr && uses_.at(local->token).size() == 1;
 }
 
 std::vector<const Variable*> Scope::candidates(const Node& name) const {
     std::vector<const Variable*> found;
-    for (auto [entry, end] = variables_.equal_range(name.text); entry != end; ++entry) {
-        const Variable& variable = *entry->second;
-        const Specifier* owner = variable.unit->frame->function;
-        const bool is_global = owner == nullptr && variable.unit->kind != Unit::Kind::parameter;
-        const bool is_near = is_global || name.first < function_end(variable.token);
-        if (variable.token < name.first && is_near && variable.when.meets(unit_->when)) found.push_back(&variable);
+    for (const Reference& reference : stage_.references_at(name.kind == Kind::member ? name.last : name.first)) {
+        if (reference.when.meets(unit_->when) && std::ranges::count(found, reference.variable) == 0)
+            found.push_back(reference.variable);
     }
-    return found;
+    return std::ranges::count(found, nullptr) == 0 ? found : std::vector<const Variable*>();
 }
 
 const Variable* Scope::variable(const Node& name) const {
@@ -69,14 +56,9 @@ const Variable* Scope::variable(const Node& name) const {
 }
 
 const Type* Scope::declared_type(const Node& node) const {
-    std::vector<const Variable*> found;
     if (node.kind == Kind::index) return declared_type(node[0]);
-    if (node.kind == Kind::name) found = candidates(node);
-    if (const Type* owner = node.kind == Kind::member ? declared_type(node[0]) : nullptr;
-        owner != nullptr && owner->aggregate != nullptr) {
-        std::ranges::copy_if(owner->aggregate->members, std::back_inserter(found),
-                             [&](const Variable* member) { return member->name->is(node.text); });
-    }
+    if (node.kind != Kind::name && node.kind != Kind::member) return nullptr;
+    const std::vector<const Variable*> found = candidates(node);
     const bool agree = std::ranges::all_of(found, [&](const Variable* each) { return each->type == found[0]->type; });
     return !found.empty() && agree ? found[0]->type : nullptr;
 }
@@ -114,14 +96,16 @@ Shape Scope::shape(const Node& node) const {
 
 Shape Scope::result_of(const Node& call) const {
     if (builtin_type(call.text)) return shape_of(builtin_type(call.text));
-    if (auto [entry, end] = functions_.equal_range(call.text); entry != end) {
-        const Type* first = entry->second->returns.empty() ? nullptr : entry->second->returns.front().value;
-        const bool agree = std::all_of(entry, end, [&](const auto& each) {
-            return each.second->returns.size() == 1 && each.second->returns.front().value == first;
-        });
-        return first != nullptr && agree && !first->is_array() && !may_be_builtin_function(call.text)
-                   ? shape_of(builtin_type(first->name))
-                   : Shape();
+    if (!is_builtin(call.text)) {
+        std::set<const Type*> results;
+        for (const Call& noted : stage_.calls_in(call.first, call.first + 1)) {
+            for (const auto& [viable, overload] : noted.overloads) {
+                for (const auto& [when, type] : overload->returns.within(viable & unit_->when)) results.insert(type);
+            }
+        }
+        const bool is_certain =
+            results.size() == 1 && !(*results.begin())->is_array() && !may_be_builtin_function(call.text);
+        return is_certain ? shape_of(builtin_type((*results.begin())->name)) : Shape();
     }
     if (call.parts.empty()) return {};
     if (is_among(call.text, "length distance dot")) return shape(call[0]).is_real() ? real_scalar : Shape();
@@ -139,12 +123,15 @@ Shape Scope::result_of(const Node& call) const {
     return result.is_real() ? result : Shape();
 }
 
-bool Scope::is_builtin(std::string_view name) const { return !functions_.contains(name) && !variables_.contains(name); }
+bool Scope::is_builtin(std::string_view name) const { return !declarations_.contains(name); }
+
+bool Scope::may_write(std::string_view function) const {
+    return !is_builtin(function) || contains(function, "tomic") ||
+           is_among(function, "modf frexp uaddCarry usubBorrow");
+}
 
 bool Scope::is_pure(const Node& node) const {
-    const bool may_write = node.kind == Kind::call && (!is_builtin(node.text) || contains(node.text, "tomic") ||
-                                                       is_among(node.text, "modf frexp uaddCarry usubBorrow"));
-    return !node.assigns() && !may_write &&
+    return !node.assigns() && !(node.kind == Kind::call && may_write(node.text)) &&
            std::ranges::all_of(node.parts, [&](const Node* part) { return is_pure(*part); });
 }
 
@@ -161,19 +148,16 @@ bool Scope::is_settled(const Variable& variable) const {
                           variable.storage == Storage::constant))
         return true;
     if (!is_parameter && variable.unit->frame->function == nullptr) return false;
-    std::vector<bool> in_own_call;
-    for (std::uint32_t at = variable.token + 1; at < function_end(variable.token); ++at) {
-        if (tokens[at].is("("))
-            in_own_call.push_back(!is_builtin(tokens[at - 1].name->text) || tokens[at - 1].is("modf"));
-        if (tokens[at].is(")") && !in_own_call.empty()) in_own_call.pop_back();
-        if (tokens[at].name != variable.name) continue;
+    return std::ranges::none_of(uses_.at(variable.token), [&](std::uint32_t at) {
+        const Call* around = nullptr;
+        for (const Call& call : stage_.calls_in(stage_.references_at(at)[0].unit->begin, at)) {
+            if (call.arguments->close > at) around = &call;
+        }
         const Variant variant = pick(tokens[at].when);
         const Node* use = TreeReader(stage_.text, variant, at, nodes_).expression();
-        if (use == nullptr || !is_pure(*use) || tokens[at - 1].is("++") || tokens[at - 1].is("--") ||
-            (!in_own_call.empty() && in_own_call.back()))
-            return false;
-    }
-    return true;
+        return use == nullptr || !is_pure(*use) || tokens[at - 1].is("++") || tokens[at - 1].is("--") ||
+               (around != nullptr && may_write(tokens[around->token].name->text));
+    });
 }
 
 bool Scope::is_settled(const Node& node) const {
@@ -192,8 +176,11 @@ const Node* Scope::definition(const Node& name) const {
     if (value == nullptr || !source(value->first, value->last) || !is_pure(*value) || !is_settled(*value))
         return nullptr;
     // Its names must still mean the same where it is used.
-    for (std::uint32_t at = value->first; at <= value->last; ++at) {
-        if (candidates({Kind::name, stage_.text.tokens[at].name->text, {}, name.first}).size() > 1) return nullptr;
+    for (const Reference& used : stage_.references_in(value->first, value->last + 1)) {
+        const auto [namesake, end] = declarations_.equal_range(stage_.text.tokens[used.token].name->text);
+        if (std::any_of(namesake, end,
+                        [&](const auto& other) { return other.second >= local->token && other.second < name.first; }))
+            return nullptr;
     }
     return value;
 }

@@ -1,6 +1,8 @@
 // What is certain about an expression in all variants of its statement. Where they differ, nothing is.
 #pragma once
 
+#include <set>
+
 #include "lint/tree.hpp"
 
 namespace shv::tool::lint {
@@ -46,16 +48,16 @@ public:
 private:
     [[nodiscard]] std::vector<const Variable*> candidates(const Node& name) const;
     [[nodiscard]] const Type* declared_type(const Node& node) const;
-    /// One past the last token of the function that a token is in; 0 outside all.
-    [[nodiscard]] std::uint32_t function_end(std::uint32_t token) const;
+    [[nodiscard]] bool may_write(std::string_view function) const;
     [[nodiscard]] Shape result_of(const Node& call) const;
     [[nodiscard]] bool is_settled(const Variable& variable) const;
     [[nodiscard]] bool is_settled(const Node& node) const;
 
     const Module& stage_;
     const Unit* unit_ = nullptr;
-    std::multimap<std::string_view, const Variable*> variables_;
-    std::multimap<std::string_view, const Function*> functions_;
+    /// The tokens that declare each name, as a variable or a function, and those that use each declaration.
+    std::multimap<std::string_view, std::uint32_t> declarations_;
+    std::map<std::uint32_t, std::set<std::uint32_t>> uses_;
     mutable std::deque<Node> nodes_;
 };
 

@@ -3,7 +3,7 @@
 
 #include <deque>
 
-#include "validate/excerpts.hpp"
+#include "analysis/module.hpp"
 
 namespace shv::tool::lint {
 
