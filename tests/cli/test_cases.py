@@ -92,7 +92,7 @@ def check(executable, case):
 
 class Cases(unittest.TestCase):
     def test_all(self):
-        cases = sorted(SOURCE.glob("tests/cases/[fi]*/*"))
+        cases = sorted(SOURCE.glob("tests/cases/*/*"))
         self.assertTrue(cases)
         for case in cases:
             with self.subTest(case.name):

@@ -147,12 +147,13 @@ void main() { gl_FragColor = texture2DLodEXT(map, vec2(0.0), 0.0) + dFdx(gl_Frag
 
     def test_targets_share_their_text_in_the_pack(self):
         body = "".join(
-            f"float f{i}(float x) {{ return x * {i}.0 + sin(x) * cos(x) - sqrt(abs(x)); }}\n" for i in range(400)
+            f"float f{i}(float x) {{ return x * {i}.0 + sin(x) * cos(x) - f{i - 1}(x); }}\n" for i in range(1, 400)
         )
+        body = "float f0(float x) { return x; }\n" + body + LEGACY_FRAGMENT.replace("round(sample)", "f399(sample)")
         sizes = []
         for targets in (["120"], ["120", "330 core", "300 es"]):
             self.build(
-                project(targets), vertex=LEGACY_VERTEX.replace("transpose", "t"), fragment=body + LEGACY_FRAGMENT
+                project(targets), vertex=LEGACY_VERTEX.replace("transpose", "t"), fragment=body
             )
             sizes.append((self.folder / "g.shvpack").stat().st_size)
         self.assertLess(sizes[1], 1.5 * sizes[0])

@@ -23,9 +23,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         check_varyings(linking);
         check_uniforms(linking);
         check_resources(linking);
-        const tool::Assignments assignments(stages, none, {});
-        flatten_interface(stages, none, assignments);
-        write_fragments(plan_layout_edits(stages, assignments).by_stage[1], input.space);
+        const tool::Bindings bindings(stages, none, {});
+        flatten_interface(stages, none, bindings);
+        write_fragments(plan_layout_edits(stages, bindings).by_stage[1], input.space);
     } catch (const tool::Fatal&) {
     } catch (const tool::LimitExceeded&) {
     }

@@ -25,6 +25,31 @@ std::string essence(const std::string& text) {
     return code;
 }
 
+/// The globals of an essence: each runs to a semicolon, or to the end of a function's body.
+std::vector<std::string> globals_of(const std::string& code) {
+    std::vector<std::string> globals(1);
+    int depth = 0;
+    bool has_body = false;
+    for (const char c : code) {
+        if (c == '{' && depth++ == 0) has_body = globals.back().ends_with(')');
+        if (c == '}') --depth;
+        globals.back() += c;
+        if (depth == 0 && (c == ';' || (c == '}' && std::exchange(has_body, false)))) globals.emplace_back();
+    }
+    return globals;
+}
+
+/// The original without the functions and prototypes that `written` lacks. That nothing calls them is for Mesa to say.
+std::string without_dropped_functions(const std::string& original, const std::string& written) {
+    const std::vector<std::string> kept = globals_of(written);
+    std::string result;
+    for (const std::string& global : globals_of(original)) {
+        const bool is_function = global.ends_with('}') || (global.ends_with(");") && !tool::contains(global, "="));
+        if (!is_function || std::ranges::count(kept, global) != 0) result += global;
+    }
+    return result;
+}
+
 /// Whether `written` is `original` with some commas replaced by a semicolon and the start of their declaration.
 bool same_but_for_splits(std::string_view original, std::string_view written) {
     std::size_t declaration = 0;
@@ -169,8 +194,10 @@ std::string check_variant(const Sample& sample, const pack::Reader& reader, std:
         for (const pack::StageText stage : reader[program.stages]) {
             const std::string file = file_names[static_cast<std::size_t>(stage.stage)];
             const std::string& text = texts[file] = reader.text(stage, mask, form);
-            if (!same_but_for_splits(essence(preprocessed(file, original.at(file)).value()),
-                                     essence(preprocessed(file, text).value_or("")))) {
+            const std::string written = essence(preprocessed(file, text).value_or(""));
+            if (!same_but_for_splits(
+                    without_dropped_functions(essence(preprocessed(file, original.at(file)).value()), written),
+                    written)) {
                 return concat("the tokens of ", file, " differ:\n", text);
             }
         }

@@ -49,8 +49,9 @@ TEST(Locations, AreSharedOnlyWhenTheyWouldNotFit) {
 }
 
 TEST(Units, StayBelowTheLimitInEveryVariantThatFits) {
-    const Built built = build_fragment(
-        "#version 100\n" + repeat("#if E@\nuniform sampler2D s@;\n#endif\n", 11) + "void main() {}", numbered("E", 11));
+    const Built built = build_fragment("#version 100\n" + repeat("#if E@\nuniform sampler2D s@;\n#endif\n", 11) +
+                                           "void main() {\n" + repeat("#if E@\ns@;\n#endif\n", 11) + "}",
+                                       numbered("E", 11));
     for (unsigned mask = 0; mask < 1U << 11; mask += 7) {
         std::set<int> units;
         for (const auto& [name, unit] : field(reflect(built, mask)["uniforms"], "unit")) units.insert(unit);
@@ -63,7 +64,9 @@ TEST(Locations, AreAssignedEvenFarPastTheLimit) {
     std::string source = "#version 430\n";
     for (int i = 0; i < 400; ++i)
         source += tool::concat("#if E", i % 40, "\nuniform float u", i, '[', 1 + i % 7, "];\n#endif\n");
-    const Built built = build_fragment(source + "void main() {}", numbered("E", 40));
+    source += "void main() {\n";
+    for (int i = 0; i < 400; ++i) source += tool::concat("#if E", i % 40, "\nu", i, ";\n#endif\n");
+    const Built built = build_fragment(source + "}", numbered("E", 40));
     for (const std::uint64_t mask : {0xFFFFFFFFFFULL, 0x5A5A5A5A5AULL}) {
         std::set<int> taken;
         const Json interface = reflect(built, mask);

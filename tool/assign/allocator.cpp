@@ -1,108 +1,226 @@
 #include "assign/allocator.hpp"
 
-#include <optional>
+#include <numeric>
+#include <set>
+
+#include "assign/slots.hpp"
+#include "condition/queries.hpp"
+#include "link/resources.hpp"
 
 namespace shv::tool {
 namespace {
 
-std::int64_t largest(const Fact<std::int64_t>& sizes) {
+using Counts = Fact<std::int64_t>;
+using Order = std::vector<std::size_t>;
+
+std::int64_t largest(const Counts& sizes) {
     std::int64_t result = 0;
     for (const auto& size : sizes) result = std::max(result, size.value);
     return result;
 }
 
-/// For each slot, the variants in which it is taken.
-class Slots {
+/// Starts for some of the requests' variants, and the slots that they take.
+struct Arrangement {
+    std::vector<Counts> starts;
+    Slots slots;
+
+    /// Gives request `i` one start in all the variants of `sizes`, if there is one. An `exclusive` one keeps others off
+    /// its slots even in variants that lack it.
+    bool place_fixed(std::size_t i, const Counts& sizes, std::int64_t limit, bool exclusive = false) {
+        if (sizes.empty()) return true;
+        if (exclusive && !starts[i].empty()) return false;
+        const Cond open = sizes.domain();
+        const std::int64_t size = largest(sizes);
+        // Where it has a start in other variants, it gets the same one if that is free.
+        const bool may_follow = !starts[i].empty() && slots.free(starts[i].front().value, size, open).covers(open);
+        const auto start =
+            may_follow ? starts[i].front().value : slots.first_fit(size, exclusive ? Cond::always() : open, limit);
+        if (!start) return false;
+        starts[i].add(open, *start);
+        for (const auto& [when, count] : sizes) slots.take(*start, count, exclusive ? Cond::always() : when);
+        return true;
+    }
+
+    void place_lowest(std::size_t i, const Counts& sizes) {
+        for (const auto& [when, size] : sizes) slots.take_lowest(size, when, starts[i]);
+    }
+};
+
+/// Looks for an order in which sizes, each put at the lowest free slot, fit into one variant's gaps.
+class OrderSearch {
 public:
-    void take(std::int64_t start, std::int64_t size, Cond when) {
-        const auto end = static_cast<std::size_t>(start + size);
-        if (end > limits::interface_entries)
-            throw LimitExceeded("the program needs too many locations", limits::interface_entries);
-        if (end > taken_.size()) taken_.resize(end);
-        for (auto slot = static_cast<std::size_t>(start); slot < end; ++slot) taken_[slot] |= when;
-        while (full_ < taken_.size() && !(!taken_[full_]).possible()) ++full_;
-    }
+    OrderSearch(const Slots& slots, const Variant& variant, std::vector<std::int64_t> sizes, std::int64_t limit)
+        : slots_(slots), variant_(variant), sizes_(std::move(sizes)), limit_(limit) {}
 
-    /// The part of `when` in which the run is free.
-    [[nodiscard]] Cond free(std::int64_t start, std::int64_t size, Cond when) const {
-        const std::size_t end = std::min(static_cast<std::size_t>(start + size), taken_.size());
-        for (auto slot = static_cast<std::size_t>(start); slot < end && when.possible(); ++slot) when -= taken_[slot];
-        return when;
-    }
-
-    [[nodiscard]] std::optional<std::int64_t> first_fit(std::int64_t size, Cond when, std::int64_t limit) const {
-        if (has_given_up()) return {};
-        std::int64_t start = lowest();
-        for (std::int64_t slot = start; start + size <= limit; ++slot) {
-            if (slot == start + size) return start;
-            if (static_cast<std::size_t>(slot) < taken_.size() && taken_[static_cast<std::size_t>(slot)].meets(when))
-                start = slot + 1;
+    std::optional<Order> run() && {
+        Order absent;
+        for (std::size_t i = 0; i < sizes_.size(); ++i) {
+            if (sizes_[i] == 0) absent.push_back(i);
         }
-        return {};
-    }
-
-    /// Takes the lowest free run in each variant. Packing like this can make the conditions grow without end, so past
-    /// a bound the rest goes above all that is taken.
-    void take_lowest(std::int64_t size, Cond when, Fact<std::int64_t>& starts) {
-        const auto top = std::ssize(taken_);
-        for (std::int64_t start = lowest(); when.possible(); ++start) {
-            if (has_given_up()) start = std::max(start, top);
-            const std::size_t nodes = when.is_constant() ? 0 : when.diagrams().size();
-            const Cond fits = free(start, size, when);
-            if (fits.possible()) take(start, size, fits);
-            starts.add(fits, start);
-            new_nodes_ += when.is_constant() ? 0 : when.diagrams().size() - nodes;
-            when -= fits;
-        }
+        if (!fill_from(0, std::accumulate(sizes_.begin(), sizes_.end(), std::int64_t{0}))) return {};
+        order_.insert(order_.end(), absent.begin(), absent.end());
+        return std::move(order_);
     }
 
 private:
-    [[nodiscard]] bool has_given_up() const { return new_nodes_ > 50'000; }
-    [[nodiscard]] std::int64_t lowest() const { return static_cast<std::int64_t>(full_); }
+    bool fill_from(std::int64_t slot, std::int64_t left) {
+        if (left == 0) return true;
+        for (; slot + left <= limit_ && ++steps_ < 100'000 && order_.size() < limits::nesting; ++slot) {
+            std::int64_t gap = 0;
+            while (slot + gap < limit_ && !slots_.is_taken(slot + gap, variant_)) ++gap;
+            std::set<std::int64_t> tried{0};
+            for (std::size_t i = 0; i < sizes_.size(); ++i) {
+                if (sizes_[i] > gap || !tried.insert(sizes_[i]).second) continue;
+                const std::int64_t size = std::exchange(sizes_[i], 0);
+                order_.push_back(i);
+                if (fill_from(slot + size, left - size)) return true;
+                order_.pop_back();
+                sizes_[i] = size;
+            }
+            slot += gap;  // the rest of this gap stays empty
+        }
+        return false;
+    }
 
-    std::size_t new_nodes_ = 0;
-    std::vector<Cond> taken_;
-    std::size_t full_ = 0;  // the slots below are taken in every variant
+    const Slots& slots_;
+    Variant variant_;
+    std::vector<std::int64_t> sizes_;  // 0 once placed
+    std::int64_t limit_;
+    Order order_;
+    std::size_t steps_ = 0;
 };
 
-/// Returns the starts, or nothing if `exclusive` and they do not fit.
-std::optional<std::vector<Fact<std::int64_t>>> try_allocate(const std::vector<Request*>& requests, std::int64_t limit,
-                                                            bool exclusive) {
-    Slots slots;
-    const auto claim = [&](Cond when) { return exclusive ? Cond::always() : when; };
-    std::vector<Fact<std::int64_t>> starts;
-    for (const Request* request : requests) {
-        starts.push_back(request->start);
-        for (const auto& [when, start] : request->start) {
-            for (const auto& [here, size] : request->size.within(when)) slots.take(start, size, claim(here));
+class Allocator {
+public:
+    Allocator(const std::vector<Request*>& requests, std::int64_t limit, Unused unused)
+        : requests_(requests), limit_(limit), unused_(unused) {}
+
+    std::vector<Counts> run() && {
+        for (const bool exclusive : {true, false}) {
+            Arrangement all = stated(true, exclusive);
+            std::size_t placed = 0;
+            while (placed < requests_.size() && all.place_fixed(placed, open(placed), limit_, exclusive)) ++placed;
+            if (placed == requests_.size()) return std::move(all.starts);
         }
-    }
-    for (std::size_t i = 0; i < requests.size(); ++i) {
-        const Fact<std::int64_t> sizes = requests[i]->size.within(!starts[i].domain());
-        const Cond open = sizes.domain();
-        if (sizes.empty()) continue;
-        // Where the author chose a start for some variants, the others get the same one if it is free there.
-        const bool may_follow =
-            !exclusive && !starts[i].empty() && slots.free(starts[i].front().value, largest(sizes), open).covers(open);
-        if (exclusive && !starts[i].empty()) return {};
-        const auto start = may_follow ? starts[i].front().value : slots.first_fit(largest(sizes), claim(open), limit);
-        if (start) {
-            starts[i].add(open, *start);
-            for (const auto& [when, size] : sizes) slots.take(*start, size, claim(when));
-            continue;
+        Arrangement best = stated(true, false);
+        for (std::size_t i = 0; i < requests_.size(); ++i) {
+            const Counts& sizes = wanted_.emplace_back(open(i).within(requests_[i]->used));
+            if (!best.place_fixed(i, sizes, limit_)) best.place_lowest(i, sizes);
         }
-        if (exclusive) return {};
-        for (const auto& [when, size] : sizes) slots.take_lowest(size, when, starts[i]);
+        if (unused_ != Unused::comes_last) repack(best);
+        for (std::size_t i = 0; i < requests_.size(); ++i) {
+            const Counts sizes = open(i).within(!requests_[i]->used);
+            if (unused_ == Unused::comes_last) {
+                best.place_lowest(i, sizes);
+            } else if (best.starts[i].empty() || best.starts[i].front().value + largest(sizes) <= limit_) {
+                best.place_fixed(i, sizes, limit_);
+            }
+        }
+        return std::move(best.starts);
     }
-    return starts;
-}
+
+private:
+    /// Its sizes where the author has chosen no start.
+    [[nodiscard]] Counts open(std::size_t i) const { return requests_[i]->size.within(!requests_[i]->start.domain()); }
+
+    [[nodiscard]] Arrangement stated(bool with_unused, bool exclusive) const {
+        Arrangement result;
+        for (const Request* request : requests_) {
+            result.starts.push_back(request->start);
+            for (const auto& [when, start] : request->start.within(with_unused ? Cond::always() : request->used)) {
+                for (const auto& [here, size] : request->size.within(when))
+                    result.slots.take(start, size, exclusive ? Cond::always() : here);
+            }
+        }
+        return result;
+    }
+
+    [[nodiscard]] Cond past_limit(const Arrangement& arrangement, std::size_t i) const {
+        Cond past;
+        for (const auto& [when, size] : wanted_[i])
+            past |=
+                when & arrangement.starts[i].where([&, count = size](std::int64_t at) { return at + count > limit_; });
+        return past;
+    }
+
+    [[nodiscard]] Cond past_limit(const Arrangement& arrangement) const {
+        Cond past;
+        for (std::size_t i = 0; i < requests_.size(); ++i) past |= past_limit(arrangement, i);
+        return past;
+    }
+
+    /// The part of `variants` in which there are enough free slots, wherever they lie.
+    [[nodiscard]] Cond has_room(const Slots& fixed, Cond variants) const {
+        std::map<Cond, std::int64_t> amounts;
+        for (std::int64_t slot = 0; slot < limit_ && fixed.taken_from(slot).possible(); ++slot)
+            ++amounts[!fixed.free(slot, 1, Cond::always())];
+        for (const Counts& sizes : wanted_) {
+            for (const auto& [when, size] : sizes) amounts[when] += size;
+        }
+        Shares shares;
+        for (const auto& [when, amount] : amounts) shares.push_back({when, amount});
+        return variants - exceeds(std::move(shares), limit_, variants);
+    }
+
+    /// Packs the variants in one order, keeps the result where it fits, and returns where it does not.
+    Cond try_order(Arrangement& best, const Arrangement& fixed, const Order& order, Cond variants) const {
+        Arrangement packed = fixed;
+        for (const std::size_t i : order) packed.place_lowest(i, wanted_[i].within(variants));
+        const Cond fits = variants - past_limit(packed);
+        if (!fits.possible()) return variants;
+        Arrangement merged = stated(true, false);
+        for (std::size_t i = 0; i < requests_.size(); ++i) {
+            for (const auto& [wanted, size] : wanted_[i]) {
+                for (const Counts& part :
+                     {best.starts[i].within(wanted - fits), packed.starts[i].within(wanted & fits)}) {
+                    for (const auto& [when, start] : part) {
+                        merged.starts[i].add(when, start);
+                        merged.slots.take(start, size, when);
+                    }
+                }
+            }
+        }
+        best = std::move(merged);
+        return variants - fits;
+    }
+
+    /// Starts that are the same in all variants leave gaps, and so do those that the author chose. Text order closes
+    /// the first kind. For the second, an order is sought that suits one variant, and it mostly suits many.
+    void repack(Arrangement& best) const {
+        Cond failing = past_limit(best);
+        if (!failing.possible()) return;
+        const Arrangement fixed = stated(unused_ == Unused::keeps_own_start, false);
+        const Cond roomy = failing = has_room(fixed.slots, failing);
+        Order in_text(requests_.size());
+        std::iota(in_text.begin(), in_text.end(), 0);
+        if (failing.possible()) failing = try_order(best, fixed, in_text, failing);
+        constexpr int most_searches = 32;
+        for (int search = 0; search < most_searches && failing.possible(); ++search) {
+            const Variant variant = pick(failing.is_constant() ? failing : failing & failing.diagrams().legal());
+            std::vector<std::int64_t> sizes;
+            Cond alike = Cond::always();
+            for (const Counts& wanted : wanted_) {
+                const std::int64_t size = sizes.emplace_back(wanted.at(variant));
+                if (size > 1) alike &= wanted.where([&](std::int64_t other) { return other == size; });
+            }
+            const std::optional<Order> order = OrderSearch(fixed.slots, variant, std::move(sizes), limit_).run();
+            failing = order ? try_order(best, fixed, *order, failing) : failing - alike;
+        }
+        for (std::size_t i = 0; i < requests_.size(); ++i) requests_[i]->crowded_out = past_limit(best, i) & roomy;
+    }
+
+    const std::vector<Request*>& requests_;
+    std::int64_t limit_;
+    Unused unused_;
+    /// By request: its sizes where it is used and has no start of the author's.
+    std::vector<Counts> wanted_;
+};
 
 }  // namespace
 
-void allocate(const std::vector<Request*>& requests, std::int64_t limit) {
-    auto starts = try_allocate(requests, limit, true);
-    if (!starts) starts = try_allocate(requests, limit, false);
-    for (std::size_t i = 0; i < requests.size(); ++i) requests[i]->start = std::move((*starts)[i]);
+void allocate(const std::vector<Request*>& requests, std::int64_t limit, Unused unused) {
+    std::vector<Counts> starts = Allocator(requests, limit, unused).run();
+    for (std::size_t i = 0; i < requests.size(); ++i) requests[i]->start = std::move(starts[i]);
 }
 
 }  // namespace shv::tool

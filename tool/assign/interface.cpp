@@ -26,11 +26,13 @@ void for_each_number(const Numbers64& numbers, Cond when, const Visit& visit) {
 
 class Flattener {
 public:
-    Flattener(const Numbers& numbers, const Assignments& assignments) : numbers_(numbers), assignments_(assignments) {}
+    Flattener(const Numbers& numbers, const Bindings& bindings) : numbers_(numbers), bindings_(bindings) {}
 
     void add(const Module& module, const Variable& variable) {
         const Stage stage = module.text.stage;
         text_ = &module.text;
+        used_ = bindings_.used(variable);
+        driver_flag_ = bindings_.is_sized_by_driver(variable) ? std::uint32_t{pack::depends_on_driver} : 0;
         const bool is_uniform = variable.storage == Storage::uniform || variable.storage == Storage::buffer;
         const Cond when = variable.when - variable.superseded;
         if (variable.is_builtin()) return;
@@ -66,6 +68,7 @@ private:
         const Cond masks = on_some_driver(entry.when);
         if (!entry.when.covers(masks)) entry.flags |= pack::depends_on_driver;
         entry.when = masks;
+        entry.unused = on_some_driver(entry.unused);
     }
 
     static auto facts_of(const LocatedEntry& e) {
@@ -87,6 +90,7 @@ private:
                 merged.push_back(std::move(entry));
             } else {
                 merged[known->second].when |= entry.when;
+                merged[known->second].unused |= entry.unused;
             }
         }
         for (Entry& entry : merged) drop_drivers(entry);
@@ -113,8 +117,13 @@ private:
         if (++count_ > limits::interface_entries)
             throw LimitExceeded("the interface has too many entries", limits::interface_entries);
         if (name.ends_with("[0]")) name.resize(name.size() - 3);
-        return {when, written_path(name), name, type.name, type.is_array() ? size_at(type, type.sizes.size() - 1) : 1,
-                flags};
+        return {when,
+                written_path(name),
+                name,
+                type.name,
+                type.is_array() ? size_at(type, type.sizes.size() - 1) : 1,
+                flags | driver_flag_,
+                when - used_};
     }
 
     /// An array of structs or of arrays is listed element by element; only an innermost array of leaves is one entry.
@@ -124,9 +133,9 @@ private:
 
     void port(const Variable& variable, Cond when, Numbering numbering, std::vector<LocatedEntry>& entries) {
         const std::uint32_t flags = variable.layout->location.present() ? std::uint32_t{pack::is_fixed} : 0;
-        for_each_number(assignments_.of(numbering, variable), when, [&](Cond here, std::int64_t location) {
+        // Where it has no number, the text does not declare it.
+        for (const auto& [here, location] : bindings_.of(numbering, variable).within(when))
             entries.push_back({entry(here, std::string(variable.link_name()), *variable.type, flags), location});
-        });
     }
 
     void varying(const Variable& variable, Cond when, Stage stage) {
@@ -141,9 +150,8 @@ private:
     }
 
     void uniform(const Variable& variable, Cond when) {
-        Cursors cursors{assignments_.of(Numbering::location, variable),
-                        assignments_.of(Numbering::texture_unit, variable),
-                        assignments_.of(Numbering::image_unit, variable),
+        Cursors cursors{bindings_.of(Numbering::location, variable), bindings_.of(Numbering::texture_unit, variable),
+                        bindings_.of(Numbering::image_unit, variable),
                         variable.unit->declarator.has_initializer ? std::uint32_t{pack::has_initializer} : 0};
         if (variable.type->builtin.scalar == Scalar::atomic_counter) {
             cursors.image_unit = {when, number_or(numbers_(variable.layout->binding), 0)};
@@ -196,7 +204,7 @@ private:
         }
         const std::int64_t count = number_or(element_count(*variable.type, numbers_), 1);
         const auto numbering = is_storage ? Numbering::storage_block : Numbering::uniform_block;
-        for_each_number(assignments_.of(numbering, variable), when, [&](Cond here, std::int64_t binding) {
+        for (const auto& [here, binding] : bindings_.of(numbering, variable).within(when)) {
             for (std::int64_t i = 0; i < count; ++i) {
                 BlockEntry& element = result_.blocks.emplace_back(common);
                 const std::uint32_t flags = (is_storage ? std::uint32_t{pack::is_storage} : 0) |
@@ -206,7 +214,7 @@ private:
                 element.binding = binding + i;
                 count_ += common.members.size();
             }
-        });
+        }
     }
 
     [[nodiscard]] std::string element_name(const Variable& block, std::int64_t index) const {
@@ -262,8 +270,10 @@ private:
     }
 
     const Numbers& numbers_;
-    const Assignments& assignments_;
+    const Bindings& bindings_;
     const StageText* text_ = nullptr;
+    Cond used_;  // these three are of the variable at work
+    std::uint32_t driver_flag_ = 0;
     Interface result_;
     std::map<std::pair<Storage, std::string_view>, Cond> listed_;
     std::size_t count_ = 0;
@@ -271,8 +281,8 @@ private:
 
 }  // namespace
 
-Interface flatten_interface(std::span<const Module> stages, const Numbers& numbers, const Assignments& assignments) {
-    Flattener flattener(numbers, assignments);
+Interface flatten_interface(std::span<const Module> stages, const Numbers& numbers, const Bindings& bindings) {
+    Flattener flattener(numbers, bindings);
     for (const Module& stage : stages) {
         for (const Variable* variable : stage.model.interface) {
             try {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "assign/assign.hpp"
+#include "assign/bindings.hpp"
 
 namespace shv::tool {
 
@@ -14,6 +14,7 @@ struct Entry {
     std::string_view type;
     std::int64_t array_size = 1;
     std::uint32_t flags = 0;  ///< pack::Flag
+    Cond unused{};            ///< the part of `when` in which `main` does not reach it
 };
 
 /// A uniform, attribute or output. -1 stands for no location or unit.
@@ -45,6 +46,6 @@ struct Interface {
 };
 
 /// Throws Fatal past the limit on entries.
-Interface flatten_interface(std::span<const Module> stages, const Numbers& numbers, const Assignments& assignments);
+Interface flatten_interface(std::span<const Module> stages, const Numbers& numbers, const Bindings& bindings);
 
 }  // namespace shv::tool

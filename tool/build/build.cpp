@@ -8,13 +8,15 @@
 namespace shv::tool {
 
 Build::Build(const Project& project, const BuildOptions& options, Workers& workers) {
-    run({project, options, sources_, workers}, nullptr);
+    CompileCache compile_cache;
+    run({project, options, sources_, workers, compile_cache}, nullptr);
 }
 
 Build::Build(const Project& project, const BuildOptions& options, Workers& workers, std::shared_ptr<Snapshot> files,
              KeptPrograms& kept)
     : sources_(std::move(files)) {
-    run({project, options, sources_, workers}, &kept);
+    CompileCache compile_cache;
+    run({project, options, sources_, workers, compile_cache}, &kept);
 }
 
 void Build::run(const BuildContext& context, KeptPrograms* kept) {

@@ -1,129 +1,109 @@
 #include "build/edition.hpp"
 
-#include <deque>
 #include <set>
 
 #include "build/reports.hpp"
+#include "condition/queries.hpp"
 #include "link/resources.hpp"
-#include "link/stated_numbers.hpp"
 #include "preprocess/preprocess.hpp"
-#include "reflect/interface_subject.hpp"
+#include "project/describe.hpp"
 #include "rewrite/rewrite.hpp"
-#include "validate/trial.hpp"
+#include "validate/shipped_text.hpp"
+#include "validate/validate.hpp"
 
 namespace shv::tool {
 namespace {
 
 std::vector<Module> read_stages(const ProgramEntry& entry, EffectSpace& space, EditionKind kind, Inputs& files,
-                                const BuildContext& context) {
+                                Workers& workers) {
     std::set<Version> announced;
     const auto get_ready = [&](Version version) {
-        if (announced.insert(version).second) context.workers.offer([version] { prepare_compiler(version); });
+        if (announced.insert(version).second) workers.offer([version] { prepare_compiler(version); });
     };
     std::vector<StageText> texts;
     for (const StageFile& file : open_stages(entry, files))
         texts.push_back(preprocess(file, {space, files, kind, get_ready}));
-    return rewrite(std::move(texts),
-                   kind.target != nullptr ? std::optional(Dialect{kind.target->version}) : std::nullopt, space,
-                   files.sources);
+    const auto target = kind.target != nullptr ? std::optional(Dialect{kind.target->version}) : std::nullopt;
+    return rewrite(std::move(texts), target, space, files.sources);
 }
 
-Cond failing(const std::vector<Fault>& faults) {
-    Cond when;
-    for (const Fault& fault : faults) {
-        if (fault.diagnostic.severity == Severity::error) when |= fault.when;
-    }
-    return when;
-}
+/// The stages that follow reading, in the order of `run`.
+class Pipeline {
+public:
+    Pipeline(BuiltProgram& built, const BuildContext& context, Court& court)
+        : built_(built), context_(context), court_(court), compiler_(built.stages, context.compile_cache) {}
 
-/// Compiles the covers of all stages and of the interface between them. Returns what the probes showed.
-Numbers validate(std::span<Module> stages, const EffectSpace& space, const BuildOptions& options, Court& court,
-                 const std::function<void()>& meanwhile) {
-    ExcerptCompiler compiler(stages);
-    const Cond unreported = space.legal() - failing(court.faults);
-    std::deque<StageSubject> subjects;
-    std::deque<Trial> trials;
-    if (options.exhaustive) {
-        const LimitExceeded limit("the program has too many distinct texts to compile them all", court.budget,
-                                  "raise it with --max-compiles");
-        Trial(court, subjects.emplace_back(compiler, 0, stages.size()), {}, unreported)
-            .enumerate(Cond::always(), stages[0].text.error(0, limit.what()));
+    Diagnostics run() && {
+        collect_early_faults();
+        // Writing needs the compiler only for sizes that the analysis cannot work out, so mostly the two run at once.
+        const bool writes_meanwhile = !needs_compiler_numbers(built_.stages);
+        const Numbers numbers = validate(built_, compiler_, context_.options.exhaustive, court_,
+                                         writes_meanwhile ? std::function([&] { write({}); }) : nullptr);
+        if (!writes_meanwhile) write(numbers);
+        if (court_.complete) link(numbers);
+        Diagnostics diagnostics = report_faults(built_.faults, court_.complete, built_.name, *built_.space);
+        if (!has_errors(diagnostics)) confirm_written();
+        return diagnostics;
     }
-    for (std::size_t i = 0; i < stages.size() && !options.exhaustive; ++i) {
-        trials.emplace_back(court, subjects.emplace_back(compiler, i, 1), std::move(stages[i].obligations),
-                            space.legal() - failing(stages[i].text.faults));
+
+private:
+    [[nodiscard]] Cond passing() const { return built_.space->legal() - failing(built_.faults); }
+
+    void collect_early_faults() {
+        for (Module& stage : built_.stages) {
+            std::ranges::copy(stage.early_faults, std::back_inserter(stage.text.faults));
+            std::ranges::copy(stage.text.faults, std::back_inserter(built_.faults));
+        }
+        check_versions({built_.stages, {}, *built_.space, !failing(built_.faults), built_.faults});
     }
-    InterfaceSubject interface(compiler);
-    Trial probes(court, interface, interface.take_obligations(), space.legal() - failing(court.faults));
 
-    std::vector<Trial*> all;
-    all.reserve(trials.size() + 1);
-    for (Trial& trial : trials) all.push_back(&trial);
-    all.push_back(&probes);
-    Trial::open(all, meanwhile);
-    for (Trial& trial : trials) trial.settle();
-    if (!court.complete) return {};
-    probes.exclude(failing(court.faults));
-    probes.settle();
-    return interface.numbers(!failing(court.faults));
-}
-
-void write_out(BuiltProgram& built, const Numbers& numbers) {
-    const Assignments assignments(built.stages, numbers, built.space->settings());
-    built.interface = flatten_interface(built.stages, numbers, assignments);
-    LayoutEdits edits = plan_layout_edits(built.stages, assignments);
-    built.requirements = std::move(edits.requirements);
-    built.fragments.clear();
-    for (std::size_t i = 0; i < built.stages.size(); ++i) {
-        built.fragments.push_back(leave_to_driver(write_fragments(edits.by_stage[i], *built.space), *built.space));
+    /// A broken variant may ask for absurd numbers, so a limit that this passes counts only if nothing else is wrong.
+    void write(const Numbers& numbers) {
+        try {
+            bindings_.emplace(built_.stages, numbers_ = numbers, built_.space->settings());
+            write_program(built_, numbers_, *bindings_);
+            refusal_ = compile_shipped_text(built_, compiler_, passing(), court_);
+        } catch (const Fatal&) {
+            passed_limit_ = std::current_exception();
+        } catch (const LimitExceeded&) {
+            passed_limit_ = std::current_exception();
+        }
     }
-    summarise(built);
-}
 
-/// All that follows validation: the link checks, the reports and, if none is an error, the text and reflection.
-Diagnostics conclude(BuiltProgram& built, const Court& court, const Numbers& numbers) {
-    std::vector<Fault> faults = court.faults;
-    if (court.complete) {
-        const Linking linking{built.stages, numbers, *built.space, !failing(faults), faults};
-        for (const Module& stage : built.stages) {
+    void link(const Numbers& numbers) {
+        const Linking linking{built_.stages, numbers, *built_.space, !failing(built_.faults), built_.faults};
+        for (const Module& stage : built_.stages) {
             for (const Fault& fault : stage.driver_faults)
-                faults.push_back({fault.when & linking.sound, fault.diagnostic});
+                built_.faults.push_back({fault.when & linking.sound, fault.diagnostic});
         }
         check_builtins(linking);
         check_varyings(linking);
         check_uniforms(linking);
         check_stated_numbers(linking);
-        built.usages = check_resources(linking);
+        if (bindings_) bindings_->check_attributes(linking);
+        built_.usages = check_resources(linking);
     }
-    Diagnostics diagnostics = report_faults(faults, court.complete, built.name, *built.space);
-    if (!has_errors(diagnostics)) write_out(built, numbers);
-    return diagnostics;
-}
 
-Diagnostics check(BuiltProgram& built, const BuildContext& context, Court& court) {
-    const BuildOptions& options = context.options;
-    for (Module& stage : built.stages) {
-        std::ranges::copy(stage.early_faults, std::back_inserter(stage.text.faults));
-        std::ranges::copy(stage.text.faults, std::back_inserter(court.faults));
+    void confirm_written() {
+        if (passed_limit_) std::rethrow_exception(passed_limit_);
+        // The refused variant may have been for a kind of driver that has since got a warning.
+        if (refusal_) refusal_ = compile_shipped_text(built_, compiler_, passing(), court_);
+        if (!refusal_) return;
+        throw InternalError(
+            concat("glslang accepts the ", pack::name_of(built_.stages[refusal_->failure.stage].text.stage),
+                   " stage with --mask ", mask_names(mask_of(refusal_->variant), built_.space->settings()),
+                   ", but not the text that was written for it: ", refusal_->failure.message));
     }
-    const Numbers none;
-    check_versions({built.stages, none, *built.space, !failing(court.faults), court.faults});
 
-    // Mostly the compiles find no fault and no number that the analysis lacked, so the conclusion is drawn while they
-    // run, and drawn again only if they do.
-    std::optional<Diagnostics> early;
-    std::size_t faults_then = 0;
-    const Numbers numbers = validate(built.stages, *built.space, options, court, [&] {
-        try {
-            faults_then = court.condemnations;
-            early = conclude(built, court, none);
-        } catch (const std::exception&) {  // the program may be nonsense; if not, the second try reports it
-            early.reset();
-        }
-    });
-    if (early && court.complete && numbers.empty() && court.condemnations == faults_then) return std::move(*early);
-    return conclude(built, court, numbers);
-}
+    BuiltProgram& built_;
+    const BuildContext& context_;
+    Court& court_;
+    ExcerptCompiler compiler_;
+    Numbers numbers_;
+    std::optional<Bindings> bindings_;
+    std::optional<Refusal> refusal_;
+    std::exception_ptr passed_limit_;
+};
 
 }  // namespace
 
@@ -133,17 +113,19 @@ EditionResult build_edition(const ProgramEntry& entry, const Settings& settings,
     BuiltProgram& built = result.built;
     built.name = entry.name;
     built.kind = kind;
-    Court court{context.workers, context.options.budget(), context.options.progress};
+    Court court{context.workers, context.options.budget(), context.options.progress, built.faults};
     std::optional<Diagnostic> stopped;
     try {
         built.space = std::make_unique<EffectSpace>(settings, context.sources.names(), court.budget);
-        built.stages = read_stages(entry, *built.space, kind, files, context);
+        built.stages = read_stages(entry, *built.space, kind, files, context.workers);
         result.read_completely = true;
-        result.diagnostics = check(built, context, court);
+        result.diagnostics = Pipeline(built, context, court).run();
     } catch (const Fatal& fatal) {
         stopped = fatal.diagnostic;
     } catch (const LimitExceeded& limit) {
         stopped = error_at(entry.place, limit.what());
+    } catch (const InternalError& error) {
+        stopped = error_at({}, error.what());
     }
     if (stopped) {
         if (built.space) stopped->reach = whole_program(entry.name, *built.space);

@@ -14,18 +14,17 @@ public:
         : entry_(entry), settings_(settings), context_(context), files_{context.sources} {}
 
     ProgramResult run(const Target* target) && {
-        const auto main = std::make_shared<EditionResult>(build({target}));
-        result_.diagnostics = std::move(main->diagnostics);
-        note_reads(*main);
+        EditionResult main = build({target});
+        result_.diagnostics = std::move(main.diagnostics);
+        note_reads(main);
         if (!has_errors(result_.diagnostics)) {
-            keep(main->built);
-            if (context_.options.inspect) context_.options.inspect(main->built);
-            add_others(main->built);
+            keep(main.built);
+            if (context_.options.inspect) context_.options.inspect(main.built);
+            add_others(main.built);
         }
         for (Diagnostic& diagnostic : result_.diagnostics)
             diagnostic.reach.target = target != nullptr ? target->name : "";
         result_.inputs = std::move(files_.tried);
-        if (context_.project.programs.size() == 1) result_.remains = main;
         return std::move(result_);
     }
 
@@ -105,7 +104,6 @@ void absorb(ProgramResult& all, ProgramResult part) {
     all.inputs.merge(part.inputs);
     if (!part.effects_read) all.effects_read.reset();
     if (all.effects_read) all.effects_read->merge(*part.effects_read);
-    all.remains = std::move(part.remains);
 }
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <memory>
 #include <set>
 
+#include "compiler/compile_cache.hpp"
 #include "emit/pack_writer.hpp"
 #include "link/linking.hpp"
 #include "project/project.hpp"
@@ -30,6 +31,7 @@ struct BuildContext {
     const BuildOptions& options;
     Sources& sources;
     Workers& workers;
+    CompileCache& compile_cache;
 };
 
 struct ProgramResult {
@@ -40,8 +42,6 @@ struct ProgramResult {
     std::optional<std::set<std::string>> effects_read = std::set<std::string>();
     /// Each path that it tried to open, and what it found.
     std::map<std::string, const SourceFile*> inputs;
-    /// Taking a program apart costs several percent of building it, so a project's only one is kept.
-    std::shared_ptr<const void> remains;
 };
 
 /// For each target: its main edition, and as needed its uber form and the two for run-time defines.

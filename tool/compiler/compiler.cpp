@@ -23,6 +23,7 @@ bool parse(glslang::TShader& shader, const ShaderSource& source, unsigned rules 
     const char* text = source.text.data();
     const int length = static_cast<int>(source.text.size());
     shader.setStringsWithLengths(&text, &length, 1);
+    shader.setPreamble(source.preamble.c_str());
     const auto messages =
         static_cast<EShMessages>(rules | EShMsgSuppressWarnings | (source.check_all_calls ? EShMsgAST : EShMsgDefault));
     return shader.parse(GetDefaultResources(), source.version.stated ? 110 : source.version.number, false, messages);

@@ -18,6 +18,7 @@ struct ShaderSource {
     std::string text;
     /// glslang wants bodies only for the functions that `main` reaches. This asks for all that are called, and is slow.
     bool check_all_calls = false;
+    std::string preamble{};  ///< macros that only glslang sees
 };
 
 /// The first error. glslang stops there.
@@ -27,6 +28,9 @@ struct CompileError {
     std::string subject;                ///< the name or operator that it is about, if any
     std::string message;
 };
+
+/// The message, followed by the line of `text` that it is about.
+std::string with_its_line(const CompileError& error, std::string_view text);
 
 using Spirv = std::vector<std::uint32_t>;
 

@@ -88,6 +88,12 @@ CompileError first_error(std::string_view log, std::optional<std::size_t> shader
     return error;
 }
 
+std::string with_its_line(const CompileError& error, std::string_view text) {
+    const std::vector<std::string_view> lines = split(text, '\n');
+    const bool has_line = error.line != 0 && error.line <= lines.size();
+    return has_line ? concat(error.message, ", in: ", trim(lines[error.line - 1])) : error.message;
+}
+
 std::optional<CompileError> call_without_body(std::string_view tree, std::size_t shader) {
     const std::vector<std::string_view> lines = split(tree, '\n');
     const auto signature_after = [](std::string_view line, std::string_view label) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <exception>
 #include <optional>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -75,6 +76,12 @@ inline bool same_report(const Diagnostic& a, const Diagnostic& b) {
 inline bool has_errors(const Diagnostics& diagnostics) {
     return std::ranges::any_of(diagnostics, [](const Diagnostic& d) { return d.severity == Severity::error; });
 }
+
+/// A mistake of the tool's, and not of the shader's.
+struct InternalError : std::runtime_error {
+    explicit InternalError(const std::string& what)
+        : std::runtime_error("internal error in shadervariants, not in your shader: " + what) {}
+};
 
 /// A fault in the input after which there is nothing to go on with.
 struct Fatal : std::exception {

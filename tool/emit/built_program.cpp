@@ -5,6 +5,8 @@
 
 #include "condition/queries.hpp"
 #include "project/describe.hpp"
+#include "rewrite/dead_functions.hpp"
+#include "rewrite/declarators.hpp"
 
 namespace shv::tool {
 namespace {
@@ -22,12 +24,9 @@ std::vector<Cond> interface_conditions(const Interface& interface) {
     return conds;
 }
 
-}  // namespace
-
 void summarise(BuiltProgram& program) {
     const EffectSpace& space = *program.space;
     std::vector<Cond> conds = interface_conditions(program.interface);
-    program.descriptions.clear();
     std::set<Cond> described;
     for (const Cond cond : conds) {
         constexpr std::size_t readable_terms = 16;
@@ -35,8 +34,8 @@ void summarise(BuiltProgram& program) {
         if (Description description = describe(cond, space, readable_terms); description.complete)
             program.descriptions.push_back({cond, std::move(description.text)});
     }
-    for (const auto& stage : program.fragments) {
-        for (const TextFragment& fragment : stage) conds.push_back(fragment.when);
+    for (const WrittenStage& stage : program.texts) {
+        for (const TextFragment& fragment : stage.packed) conds.push_back(fragment.when);
     }
     const Settings& settings = space.settings();
     const std::uint64_t tested = mask_of(support(conds));
@@ -49,6 +48,22 @@ void summarise(BuiltProgram& program) {
     program.legal = project_onto(space.legal(), program.effect_bits | program.dynamic_bits);
     program.variants = count(project_onto(program.legal, program.effect_bits),
                              static_cast<unsigned>(std::popcount(program.effect_bits)));
+}
+
+}  // namespace
+
+void write_program(BuiltProgram& program, const Numbers& numbers, const Bindings& bindings) {
+    program.interface = flatten_interface(program.stages, numbers, bindings);
+    LayoutEdits layout = plan_layout_edits(program.stages, bindings);
+    program.requirements = std::move(layout.requirements);
+    for (std::size_t i = 0; i < program.stages.size(); ++i) {
+        remove_declarators(layout.by_stage[i], program.stages[i], bindings.left_out(i));
+        Edits edits = layout.by_stage[i];
+        remove_dead_functions(program.stages[i], edits);
+        const std::vector<TextFragment> fragments = write_fragments(edits, *program.space);
+        program.texts.push_back({std::move(layout.by_stage[i]), fragments, leave_to_driver(fragments, *program.space)});
+    }
+    summarise(program);
 }
 
 std::uint64_t effects_read(const BuiltProgram& program) {

@@ -6,19 +6,22 @@
 #include "emit/fragments.hpp"
 #include "emit/layout_edits.hpp"
 #include "link/resources.hpp"
-#include "preprocess/macros.hpp"
+#include "validate/checked.hpp"
 
 namespace shv::tool {
 
-/// A program that has passed, with all that the outputs need.
-struct BuiltProgram {
-    std::string name;
-    EditionKind kind;
-    /// These two own what the rest points into.
-    std::unique_ptr<EffectSpace> space;
-    std::vector<Module> stages;
+struct WrittenStage {
+    /// Those that give declarations their numbers, or leave them out.
+    Edits declaration_edits;
+    /// With those edits and without dead functions. Driver macros are still in the conditions.
+    std::vector<TextFragment> fragments;
+    /// The same with driver macros as `#if`.
+    std::vector<TextFragment> packed;
+};
 
-    std::vector<std::vector<TextFragment>> fragments;  ///< by stage
+/// A program that has passed, with all that the outputs need.
+struct BuiltProgram : Checked {
+    std::vector<WrittenStage> texts;
     std::vector<FormRequirement> requirements;
     Interface interface;
     std::vector<Usage> usages;
@@ -32,8 +35,8 @@ struct BuiltProgram {
     std::vector<Case<std::string>> descriptions;
 };
 
-/// Works out the last five fields from the others.
-void summarise(BuiltProgram& program);
+/// Fills in the text and reflection, and all but `usages`. Throws Fatal or LimitExceeded past a limit.
+void write_program(BuiltProgram& program, const Numbers& numbers, const Bindings& bindings);
 
 /// Of all stages.
 std::uint64_t effects_read(const BuiltProgram& program);

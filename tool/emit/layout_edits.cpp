@@ -84,8 +84,8 @@ Needs needs_of(const Module& stage) {
 
 class Planner {
 public:
-    Planner(const Module& stage, const Assignments& assignments, Needs needs)
-        : stage_(stage), text_(stage.text), assignments_(assignments), needs_(std::move(needs)) {}
+    Planner(const Module& stage, const Bindings& bindings, Needs needs)
+        : stage_(stage), text_(stage.text), bindings_(bindings), needs_(std::move(needs)) {}
 
     Edits plan() && {
         for (const Variable* variable : stage_.model.interface) {
@@ -133,12 +133,13 @@ private:
 
     void uniform(const Variable& variable) {
         if (variable.is_block()) fix_packing(variable);
-        bool is_numbered = false;
+        // Once one name of a declaration has a qualifier, the rest must not share it, even if they get none.
+        bool& is_numbered = numbered_[&variable.specifier()];
         if (!variable.is_block() && !variable.layout->location.present()) {
-            is_numbered |= number(variable, assignments_.of(Numbering::location, variable), needs_.location, true);
+            is_numbered |= number(variable, bindings_.of(Numbering::location, variable), needs_.location, true);
         }
         if (const auto numbering = binding_numbering(variable); numbering && !variable.layout->binding.present()) {
-            is_numbered |= number(variable, assignments_.of(*numbering, variable), needs_.binding, false);
+            is_numbered |= number(variable, bindings_.of(*numbering, variable), needs_.binding, false);
         }
         if (!is_numbered) return;
         for (const auto& [when, need] : needs_.location.within(variable.when)) {
@@ -163,14 +164,13 @@ private:
             if (other->storage == Storage::out && other->name != variable.name && !other->is_builtin())
                 shared |= other->when;
         }
-        shared |=
-            assignments_.of(Numbering::output, variable).where([](std::int64_t location) { return location != 0; });
+        shared |= bindings_.of(Numbering::output, variable).where([](std::int64_t location) { return location != 0; });
         const bool can_take_layout = variable.specifier().layout.empty();
         shared &= variable.when & text_.version.where([&](Version v) {
             return Dialect{v}.has(can_take_layout ? Feature::port_locations : Feature::repeated_layouts);
         });
         if (variable.layout->location.present()) return;
-        for (const auto& [when, location] : assignments_.of(Numbering::output, variable).within(shared)) {
+        for (const auto& [when, location] : bindings_.of(Numbering::output, variable).within(shared)) {
             qualifier_.qualify(variable, when, concat("layout(location = ", location, ") "));
         }
         qualifier_.separate(variable, shared, pack::every_form);
@@ -197,10 +197,11 @@ private:
 
     const Module& stage_;
     const StageText& text_;
-    const Assignments& assignments_;
+    const Bindings& bindings_;
     Needs needs_;
     Edits edits_{text_};
     Qualifier qualifier_{stage_, edits_};
+    std::map<const Specifier*, bool> numbered_;
     std::pair<Cond, Cond> used_;  // where SHV_LOCATION and SHV_BINDING are
 };
 
@@ -213,7 +214,7 @@ void add_requirements(const Fact<std::uint32_t>& needs, Form form, std::vector<F
 
 }  // namespace
 
-LayoutEdits plan_layout_edits(std::span<const Module> stages, const Assignments& assignments) {
+LayoutEdits plan_layout_edits(std::span<const Module> stages, const Bindings& bindings) {
     LayoutEdits result;
     Fact<std::uint32_t> located(Cond::always(), 0);
     Fact<std::uint32_t> bound(Cond::always(), 0);
@@ -221,7 +222,7 @@ LayoutEdits plan_layout_edits(std::span<const Module> stages, const Assignments&
         Needs needs = needs_of(stage);
         located.fold(needs.location, std::bit_or());
         bound.fold(needs.binding, std::bit_or());
-        result.by_stage.push_back(Planner(stage, assignments, std::move(needs)).plan());
+        result.by_stage.push_back(Planner(stage, bindings, std::move(needs)).plan());
     }
     bound.fold(located, std::bit_or());
     add_requirements(bound, Form::bound, result.requirements);

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "assign/assign.hpp"
+#include "assign/bindings.hpp"
 #include "preprocess/edits.hpp"
 
 namespace shv::tool {
@@ -20,6 +20,6 @@ struct LayoutEdits {
     std::vector<FormRequirement> requirements;
 };
 
-LayoutEdits plan_layout_edits(std::span<const Module> stages, const Assignments& assignments);
+LayoutEdits plan_layout_edits(std::span<const Module> stages, const Bindings& bindings);
 
 }  // namespace shv::tool

@@ -49,9 +49,9 @@ public:
                 pack::Wide::of(built.dynamic_bits),
                 when(built.legal),
                 pack::Wide::of(built.variants),
-                add_all(built.fragments,
-                        [&](const std::vector<TextFragment>& fragments) {
-                            return stage_text((stage++)->text.stage, fragments, built.interface);
+                add_all(built.texts,
+                        [&](const WrittenStage& text) {
+                            return stage_text((stage++)->text.stage, text.packed, built.interface);
                         }),
                 add_all(built.requirements,
                         [&](const FormRequirement& r) {

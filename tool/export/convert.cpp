@@ -89,10 +89,7 @@ void Converter::Job::compile(const StageOfVariant& variant) {
     const ShaderSource source{reader_[variant.edition->stages][variant.stage].stage, version,
                               lifted_->text(variant.mask)};
     const auto error = compile_to_spirv(source, format_.kind == Kind::spirv_vulkan, module_);
-    if (!error) return;
-    const std::vector<std::string_view> lines = split(source.text, '\n');
-    const bool has_line = error->line != 0 && error->line <= lines.size();
-    throw Fatal({}, has_line ? concat(error->message, ", in: ", trim(lines[error->line - 1])) : error->message);
+    if (error) throw Fatal({}, with_its_line(*error, source.text));
 }
 
 }  // namespace shv::tool

@@ -111,12 +111,16 @@ Verdict InterfaceSubject::judge(const Witness& witness) {
         std::vector<ExcerptCompiler::Part> parts;
         for (std::size_t i = 0; i < stages.size(); ++i) {
             if (whole || stages[i].sized_by_use) {
-                parts.push_back({i, whole_variant(stages[i], witness.variant), {}});
+                // glslang crashes on making SPIR-V for some legacy functions, and makes none for code that is not
+                // called. Barriers and interlocks must be in `main`, but they come with later versions.
+                const bool hides_main = !stages[i].text.version.at(witness.variant).at_least(400, 300) &&
+                                        stages[i].text.stage != Stage::tess_control;
+                parts.push_back({i, whole_variant(stages[i], witness.variant), hides_main});
             } else {
-                parts.push_back({i, declarations_only(stages[i], witness.variant), empty_main});
+                parts.push_back({i, declarations_only(stages[i], witness.variant), true});
             }
         }
-        return compiler_.link(parts, witness.variant, &modules);
+        return compiler_.run(parts, witness.variant, Depth::reflect, &modules);
     };
     Verdict verdict = probe(false);
     if (verdict.failure) {

@@ -22,7 +22,7 @@ public:
     [[nodiscard]] Diagnostic report(const Failure& failure, const Obligation* cause) const override;
 
     /// The array sizes, locations and bindings that the probes inside `variants` showed. Also holds the analysis's own
-    /// values and block layouts against them, and throws Fatal if they differ.
+    /// values and block layouts against them, and throws InternalError if they differ.
     [[nodiscard]] Numbers numbers(Cond variants) const;
 
 private:

@@ -10,7 +10,9 @@ namespace {
 Storage reflected_storage(Storage storage) { return storage == Storage::buffer ? Storage::uniform : storage; }
 
 [[noreturn]] void disagree(const Module& stage, std::uint32_t token, std::string_view about) {
-    throw Fatal(stage.text.error(token, concat("internal error: the analysis and SPIRV-Cross disagree about ", about)));
+    const Place place = stage.text.origins.place(stage.text.token_at(token));
+    throw InternalError(
+        concat("the analysis and SPIRV-Cross disagree about ", about, ", at ", place.file, ':', place.line));
 }
 
 /// Calls `visit` with each of the variant's own interface variables and its reflection.

@@ -1,5 +1,5 @@
 // Holds a stage's declarations against what SPIRV-Cross found in one of its variants.
-// Both throw Fatal where the two disagree, since the manifest would then be wrong.
+// Both throw InternalError where the two disagree, since the manifest would then be wrong.
 #pragma once
 
 #include "analysis/extents.hpp"

@@ -8,7 +8,7 @@
 namespace shv::tool {
 namespace {
 
-/// The share of all assignments in which a condition holds.
+/// The share of all bindings in which a condition holds.
 double share(Cond cond, std::unordered_map<std::uint32_t, double>& memo) {
     if (cond.is_constant()) return cond == Cond::always() ? 1 : 0;
     if (const auto found = memo.find(cond.id()); found != memo.end()) return found->second;

@@ -29,12 +29,12 @@ bool is_enabled(const StageText& text, std::string_view extension, const Variant
 
 }  // namespace
 
-ExcerptCompiler::ExcerptCompiler(std::span<const Module> stages) : stages_(stages) {
+ExcerptCompiler::ExcerptCompiler(std::span<const Module> stages, CompileCache& cache) : stages_(stages), cache_(cache) {
     // glslang 12 crashes on such a block instead of reporting it, so its name is changed from the start.
     for (const Module& stage : stages) {
         for (const Variable* variable : stage.model.interface) {
             if (variable->is_block() && may_be_builtin_function(variable->link_name()))
-                clashing_names_.emplace_back(variable->link_name());
+                clashing_names_.emplace(variable->link_name());
         }
     }
 }
@@ -53,62 +53,75 @@ bool ExcerptCompiler::is_free_name(std::string_view name, std::size_t stage, con
            });
 }
 
-ShaderSource ExcerptCompiler::source_of(const Part& part, const Variant& variant,
-                                        std::span<const std::string> renamed) const {
+ShaderSource ExcerptCompiler::source_of(const Part& part, const Variant& variant) const {
     const StageText& text = stages_[part.stage].text;
     ShaderSource source{text.stage, text.version.at(variant), {}};
     source.text.reserve(part.excerpt.size() * 6);
     for (const std::uint32_t token : part.excerpt) {
         const std::string_view spelling = token == semicolon ? ";" : text.tokens[token].name->text;
-        source.text += spelling;
-        if (std::ranges::find(renamed, spelling) != renamed.end()) source.text += renamed_suffix;
-        source.text += '\n';
+        append(source.text, spelling, part.has_empty_main && spelling == "main" ? renamed_suffix : "", '\n');
     }
-    source.text += part.ending;
+    if (part.has_empty_main) source.text += empty_main;
     return source;
 }
 
-Verdict ExcerptCompiler::run(std::span<const Part> parts, const Variant& variant, bool link,
-                             std::vector<Spirv>* modules) {
-    Verdict verdict;
-    std::vector<std::string> renamed;
+ExcerptCompiler::Outcome ExcerptCompiler::compile(std::vector<ShaderSource> sources,
+                                                  std::span<const std::size_t> stages, const Variant& variant,
+                                                  Depth depth) {
+    std::set<std::string> renamed;
+    const auto rename = [&](const std::string& name) {
+        const auto is_free = [&](std::size_t stage) { return is_free_name(name, stage, variant); };
+        if (std::ranges::none_of(stages, is_free) || !renamed.insert(name).second) return false;
+        for (ShaderSource& source : sources) append(source.preamble, "#define ", name, ' ', name, renamed_suffix, '\n');
+        return true;
+    };
     std::unique_lock lock(mutex_);
-    const std::vector<std::string> clashing = clashing_names_;
+    std::ranges::for_each(clashing_names_, rename);
     lock.unlock();
-    for (const std::string& name : clashing) {
-        if (std::ranges::any_of(parts, [&](const Part& part) { return is_free_name(name, part.stage, variant); }))
-            renamed.push_back(name);
-    }
+    Outcome outcome;
     for (;;) {
-        std::vector<ShaderSource> sources;
-        for (const Part& part : parts) {
-            sources.push_back(source_of(part, variant, renamed));
-            sources.back().check_all_calls = link && modules == nullptr && stages_[part.stage].may_lack_bodies;
+        outcome.compiled = cache_.get(sources, depth, outcome.compiles);
+        std::optional<CompileError>& error = outcome.compiled.error;
+        if (!error) return outcome;
+        if (!rename(error->subject)) {
+            replace_all(error->subject, renamed_suffix, "");
+            replace_all(error->message, renamed_suffix, "");
+            return outcome;
         }
-        verdict.compiles += parts.size();
-        std::optional<CompileError> error = link ? compile_and_link(sources, modules) : tool::compile(sources[0]);
-        if (!error) return verdict;
-
-        const Part& part = parts[error->shader.value_or(parts.size() - 1)];
-        if (std::ranges::find(renamed, error->subject) == renamed.end() &&
-            is_free_name(error->subject, part.stage, variant)) {
-            renamed.push_back(error->subject);
-            lock.lock();
-            if (std::ranges::find(clashing_names_, error->subject) == clashing_names_.end())
-                clashing_names_.push_back(error->subject);
-            lock.unlock();
-            continue;
-        }
-        replace_all(error->subject, renamed_suffix, "");
-        replace_all(error->message, renamed_suffix, "");
-        verdict.failure = {part.stage, {}, std::move(error->subject), std::move(error->message)};
-        if (error->line > part.excerpt.size()) {
-            verdict.failure->token = static_cast<std::uint32_t>(stages_[part.stage].text.tokens.size());
-        } else if (error->line != 0) {
-            verdict.failure->token = part.excerpt[error->line - 1];
-        }
-        return verdict;
+        const std::lock_guard guard(mutex_);
+        clashing_names_.insert(error->subject);
     }
+}
+
+Verdict ExcerptCompiler::run(std::span<const Part> parts, const Variant& variant, Depth depth,
+                             std::vector<Spirv>* modules) {
+    std::vector<ShaderSource> sources;
+    std::vector<std::size_t> stages;
+    for (const Part& part : parts) {
+        stages.push_back(part.stage);
+        sources.push_back(source_of(part, variant));
+        sources.back().check_all_calls = depth == Depth::link && stages_[part.stage].may_lack_bodies;
+    }
+    auto [compiled, compiles] = compile(std::move(sources), stages, variant, depth);
+    if (modules != nullptr) *modules = std::move(compiled.modules);
+    if (!compiled.error) return {{}, compiles};
+
+    CompileError& error = *compiled.error;
+    const Part& part = parts[error.shader.value_or(parts.size() - 1)];
+    Failure failure{part.stage, {}, std::move(error.subject), std::move(error.message)};
+    if (error.line > part.excerpt.size()) {
+        failure.token = static_cast<std::uint32_t>(stages_[part.stage].text.tokens.size());
+    } else if (error.line != 0) {
+        failure.token = part.excerpt[error.line - 1];
+    }
+    return {std::move(failure), compiles};
+}
+
+Verdict ExcerptCompiler::run(std::size_t stage, std::string text, const Variant& variant, Depth depth) {
+    const ShaderSource source{stages_[stage].text.stage, stages_[stage].text.version.at(variant), std::move(text)};
+    const auto [compiled, compiles] = compile({source}, {&stage, 1}, variant, depth);
+    if (!compiled.error) return {{}, compiles};
+    return {Failure{stage, {}, compiled.error->subject, with_its_line(*compiled.error, source.text)}, compiles};
 }
 
 }  // namespace shv::tool

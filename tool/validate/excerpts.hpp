@@ -17,9 +17,9 @@ Excerpt whole_variant(const Module& stage, const Variant& variant);
 /// other bodies, so there is no need to compile again those that have passed.
 Excerpt some_functions(const Module& stage, const Witness& witness);
 
-/// The interface and what it builds on. It has no functions, so `empty_main` must follow it.
+/// The interface and what it builds on. It has no functions, so it needs `empty_main`.
 Excerpt declarations_only(const Module& stage, const Variant& variant);
-constexpr std::string_view empty_main = "void main() {}\n";
+constexpr std::string_view empty_main = "void main() {}";
 
 /// glslang's time to link grows with the square of the calls. A stage with many, in which the analysis has seen nothing
 /// for a link to find in them, is compiled whole and linked as its declarations alone.

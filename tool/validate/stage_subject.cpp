@@ -5,25 +5,27 @@
 namespace shv::tool {
 
 Verdict StageSubject::judge(const Witness& witness) {
+    const Variant& variant = witness.variant;
     std::size_t compiles = 0;
+    const auto run = [&](std::span<const ExcerptCompiler::Part> parts, Depth depth) {
+        Verdict verdict = compiler_.run(parts, variant, depth);
+        verdict.compiles = compiles += verdict.compiles;
+        return verdict;
+    };
+    using Parts = std::vector<ExcerptCompiler::Part>;
     if (!witness.whole) {
-        Verdict verdict = compiler_.compile({first_, some_functions(stages_[0], witness), {}}, witness.variant);
+        Verdict verdict = run(Parts{{first_, some_functions(stages_[0], witness)}}, Depth::compile);
         if (!verdict.failure) return verdict;
-        compiles = verdict.compiles;
     }
-    if (stages_.size() == 1 && is_linked_without_functions(stages_[0], witness.variant)) {
-        Verdict verdict = compiler_.compile({first_, whole_variant(stages_[0], witness.variant), {}}, witness.variant);
-        const ExcerptCompiler::Part declarations{first_, declarations_only(stages_[0], witness.variant), empty_main};
-        verdict.compiles += compiles;
-        if (verdict.failure || !compiler_.link({&declarations, 1}, witness.variant).failure) return verdict;
-        compiles = verdict.compiles;
+    Parts whole;
+    for (std::size_t i = 0; i < stages_.size(); ++i) whole.push_back({first_ + i, whole_variant(stages_[i], variant)});
+    if (stages_.size() == 1 && is_linked_without_functions(stages_[0], variant)) {
+        Verdict verdict = run(whole, Depth::compile);
+        if (verdict.failure) return verdict;
+        verdict = run(Parts{{first_, declarations_only(stages_[0], variant), true}}, Depth::link);
+        if (!verdict.failure) return verdict;
     }
-    std::vector<ExcerptCompiler::Part> parts;
-    for (std::size_t i = 0; i < stages_.size(); ++i)
-        parts.push_back({first_ + i, whole_variant(stages_[i], witness.variant), {}});
-    Verdict verdict = compiler_.link(parts, witness.variant);
-    verdict.compiles += compiles;
-    return verdict;
+    return run(whole, Depth::link);
 }
 
 std::vector<Cond> StageSubject::text_conditions() const {

@@ -170,7 +170,6 @@ void Trial::trace(Variant variant, Failure failure) {
 void Trial::condemn(Cond cell, const Failure& failure, const Obligation* cause) {
     Diagnostic diagnostic = subject_.report(failure, cause);
     remaining_ -= cell;
-    ++court_.condemnations;
     const auto same = std::ranges::find_if(
         court_.faults, [&](const Fault& fault) { return same_report(fault.diagnostic, diagnostic); });
     if (same != court_.faults.end()) {

@@ -20,11 +20,10 @@ struct Court {
     std::size_t budget;
     /// Told how many witnesses are about to be compiled, and again as each is done.
     std::function<void(std::size_t planned, std::size_t done)> progress;
+    std::vector<Fault>& faults;
 
     std::size_t witnesses = 0;
     std::size_t compiles = 0;
-    std::size_t condemnations = 0;
-    std::vector<Fault> faults{};
     /// False once a search for failing variants was cut short.
     bool complete = true;
 };

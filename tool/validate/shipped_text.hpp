@@ -1,0 +1,21 @@
+// The source is validated before numbers go in and dead code comes out. This compiles the result, byte for byte as a
+// driver gets it, so that a mistake of ours fails the build and not the game.
+#pragma once
+
+#include "emit/built_program.hpp"
+#include "validate/excerpt_compiler.hpp"
+#include "validate/trial.hpp"
+
+namespace shv::tool {
+
+struct Refusal {
+    Variant variant;
+    Failure failure;
+};
+
+/// Each edit of a declaration is in one of the variants that it compiles for a stage. The first is compiled whole, and
+/// the others without their functions, which no such edit touches.
+std::optional<Refusal> compile_shipped_text(const BuiltProgram& program, ExcerptCompiler& compiler, Cond variants,
+                                            Court& court);
+
+}  // namespace shv::tool

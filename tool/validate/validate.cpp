@@ -1,0 +1,57 @@
+#include "validate/validate.hpp"
+
+#include <deque>
+
+#include "reflect/interface_subject.hpp"
+
+namespace shv::tool {
+namespace {
+
+bool has_unknown_numbers(const Variable* variable) {
+    const auto is_unknown = [](Value value) { return value.kind == Value::Kind::unknown; };
+    const Layout& layout = *variable->layout;
+    const Aggregate* aggregate = variable->type->aggregate;
+    return std::ranges::any_of(variable->type->sizes, is_unknown) ||
+           std::ranges::any_of(std::array{layout.location, layout.binding, layout.offset, layout.align}, is_unknown) ||
+           (aggregate != nullptr && std::ranges::any_of(aggregate->members, has_unknown_numbers));
+}
+
+}  // namespace
+
+bool needs_compiler_numbers(std::span<const Module> stages) {
+    return std::ranges::any_of(
+        stages, [](const Module& stage) { return std::ranges::any_of(stage.model.interface, has_unknown_numbers); });
+}
+
+Numbers validate(Checked& program, ExcerptCompiler& compiler, bool exhaustive, Court& court,
+                 const std::function<void()>& meanwhile) {
+    std::vector<Module>& stages = program.stages;
+    const Cond legal = program.space->legal();
+    std::deque<StageSubject> subjects;
+    std::deque<Trial> trials;
+    if (exhaustive) {
+        const LimitExceeded limit("the program has too many distinct texts to compile them all", court.budget,
+                                  "raise it with --max-compiles");
+        Trial(court, subjects.emplace_back(compiler, 0, stages.size()), {}, legal - failing(court.faults))
+            .enumerate(Cond::always(), stages[0].text.error(0, limit.what()));
+    }
+    for (std::size_t i = 0; i < stages.size() && !exhaustive; ++i) {
+        trials.emplace_back(court, subjects.emplace_back(compiler, i, 1), std::move(stages[i].obligations),
+                            legal - failing(stages[i].text.faults));
+    }
+    InterfaceSubject interface(compiler);
+    Trial probes(court, interface, interface.take_obligations(), legal - failing(court.faults));
+
+    std::vector<Trial*> all;
+    all.reserve(trials.size() + 1);
+    for (Trial& trial : trials) all.push_back(&trial);
+    all.push_back(&probes);
+    Trial::open(all, meanwhile);
+    for (Trial& trial : trials) trial.settle();
+    if (!court.complete) return {};
+    probes.exclude(failing(court.faults));
+    probes.settle();
+    return interface.numbers(!failing(court.faults));
+}
+
+}  // namespace shv::tool
