@@ -76,6 +76,7 @@ CompileError first_error(std::string_view log, std::optional<std::size_t> shader
             error.subject = log.substr(open + 1, close - open - 1);
             log.remove_prefix(close + 3);
         }
+        if (contains(log, "extension not supported")) error.subject = trim(log).substr(trim(log).rfind(' ') + 1);
         error.message = reword(error.subject, single_spaced(log));
         return error;
     }

@@ -43,9 +43,10 @@ constexpr std::array keywords{
     Keywords{{120, 300}, "centroid"},
     Keywords{{130, 100}, "flat superp"},
     Keywords{{130, 300}, "smooth noperspective layout case filter common partition active"},
+    Keywords{{140, 300}, "shared"},  // glslang and WebGL take it wherever a block may have it as its layout
     Keywords{{400, 300}, "sample patch subroutine"},
     Keywords{{420, 300}, "coherent restrict readonly writeonly resource"},
-    Keywords{{400, 310}, "buffer shared precise"},
+    Keywords{{400, 310}, "buffer precise"},
 };
 
 /// The types of GL_KHR_vulkan_glsl, without the `i` or `u` that some may start with.
@@ -175,6 +176,8 @@ std::int64_t Dialect::guaranteed(Resource resource, pack::Stage stage) const {
     }
     return 0;
 }
+
+bool is_known_extension(std::string_view extension) { return find_extension(extension) != nullptr; }
 
 bool is_meant_for(std::string_view extension, Version written) {
     if (!written.stated) return true;

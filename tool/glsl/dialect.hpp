@@ -62,6 +62,9 @@ struct Dialect {
     [[nodiscard]] std::int64_t guaranteed(Resource resource, pack::Stage stage) const;
 };
 
+/// Whether the table of extensions lists it. glslang lacks some of those.
+bool is_known_extension(std::string_view extension);
+
 /// Whether a shader of that version could get anything from the extension.
 bool is_meant_for(std::string_view extension, Version written);
 

@@ -133,6 +133,13 @@ bool Grammar::qualifiers(Specifier& specifier) {
         return name.is("layout") || (is_qualifier(name.text) && !struct_names_.contains(&name));
     };
     while (const Name* word = cursor_.accept_if(is_word)) {
+        // So may a variable, as in `invariant centroid;`.
+        const bool may_be_name =
+            specifier.qualifiers.size() == 1 && specifier.has("invariant") && !is_among(word->text, "in out");
+        if (may_be_name && (cursor_.sees(";") || cursor_.sees(","))) {
+            cursor_.rewind(cursor_.position() - 1);
+            break;
+        }
         specifier.qualifiers.push_back(word);
         if (word->is("layout") && !layout(specifier)) return false;
     }

@@ -27,6 +27,15 @@ bool is_enabled(const StageText& text, std::string_view extension, const Variant
     return enabled;
 }
 
+/// For an extension that drivers have and glslang lacks, empties the line that requires it. Returns whether it did.
+bool overlook_extension(std::vector<ShaderSource>& sources, const CompileError& error) {
+    std::string& text = sources[error.shader.value_or(0)].text;
+    const std::vector<std::string_view> lines = split(text, '\n');
+    if (error.line == 0 || error.line > lines.size() || !lines[error.line - 1].starts_with("#extension")) return false;
+    text.erase(static_cast<std::size_t>(lines[error.line - 1].data() - text.data()), lines[error.line - 1].size());
+    return true;
+}
+
 }  // namespace
 
 ExcerptCompiler::ExcerptCompiler(std::span<const Module> stages, CompileCache& cache) : stages_(stages), cache_(cache) {
@@ -83,6 +92,7 @@ ExcerptCompiler::Outcome ExcerptCompiler::compile(std::vector<ShaderSource> sour
         outcome.compiled = cache_.get(sources, depth, outcome.compiles);
         std::optional<CompileError>& error = outcome.compiled.error;
         if (!error) return outcome;
+        if (is_known_extension(error->subject) && overlook_extension(sources, *error)) continue;
         if (!rename(error->subject)) {
             replace_all(error->subject, renamed_suffix, "");
             replace_all(error->message, renamed_suffix, "");

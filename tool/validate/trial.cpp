@@ -58,6 +58,7 @@ void Trial::hear(Court& court, std::span<Hearing* const> hearings, const std::fu
     court.workers.for_each(first + hearings.size(), [&](std::size_t i) {
         if (i < first) return meanwhile();
         Hearing& hearing = *hearings[i - first];
+        if (court.progress) court.progress(0, 0);  // a chance to cancel
         hearing.verdict = hearing.trial->subject_.judge(hearing.witness);
         if (court.progress) court.progress(0, 1);
     });
