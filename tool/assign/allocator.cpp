@@ -53,12 +53,15 @@ public:
         : slots_(slots), variant_(variant), sizes_(std::move(sizes)), limit_(limit) {}
 
     std::optional<Order> run() && {
-        Order absent;
+        // Single slots fill whatever gaps are left.
+        Order last;
         for (std::size_t i = 0; i < sizes_.size(); ++i) {
-            if (sizes_[i] == 0) absent.push_back(i);
+            if (sizes_[i] > 1) continue;
+            last.push_back(i);
+            sizes_[i] = 0;
         }
         if (!fill_from(0, std::accumulate(sizes_.begin(), sizes_.end(), std::int64_t{0}))) return {};
-        order_.insert(order_.end(), absent.begin(), absent.end());
+        order_.insert(order_.end(), last.begin(), last.end());
         return std::move(order_);
     }
 
@@ -152,8 +155,9 @@ private:
     /// The part of `variants` in which there are enough free slots, wherever they lie.
     [[nodiscard]] Cond has_room(const Slots& fixed, Cond variants) const {
         std::map<Cond, std::int64_t> amounts;
-        for (std::int64_t slot = 0; slot < limit_ && fixed.taken_from(slot).possible(); ++slot)
+        for (std::int64_t slot = 0; slot < std::min(limit_, fixed.end()); ++slot)
             ++amounts[!fixed.free(slot, 1, Cond::always())];
+        amounts.erase(Cond::never());
         for (const Counts& sizes : wanted_) {
             for (const auto& [when, size] : sizes) amounts[when] += size;
         }
@@ -184,6 +188,19 @@ private:
         return variants - fits;
     }
 
+    /// The variants that have at least the long runs that one has, and no more room for them.
+    [[nodiscard]] Cond no_easier_than(const Variant& variant, const Slots& fixed) const {
+        Cond harder = Cond::always();
+        for (const Counts& wanted : wanted_) {
+            const std::int64_t size = wanted.at(variant);
+            if (size > 1) harder &= wanted.where([&](std::int64_t other) { return other >= size; });
+        }
+        for (std::int64_t slot = 0; slot < fixed.end(); ++slot) {
+            if (fixed.is_taken(slot, variant)) harder -= fixed.free(slot, 1, Cond::always());
+        }
+        return harder;
+    }
+
     /// Starts that are the same in all variants leave gaps, and so do those that the author chose. Text order closes
     /// the first kind. For the second, an order is sought that suits one variant, and it mostly suits many.
     void repack(Arrangement& best) const {
@@ -195,16 +212,14 @@ private:
         std::iota(in_text.begin(), in_text.end(), 0);
         if (failing.possible()) failing = try_order(best, fixed, in_text, failing);
         constexpr int most_searches = 32;
-        for (int search = 0; search < most_searches && failing.possible(); ++search) {
+        const bool has_gaps = fixed.slots.end() > 0;
+        for (int search = 0; has_gaps && search < most_searches && failing.possible(); ++search) {
             const Variant variant = pick(failing.is_constant() ? failing : failing & failing.diagrams().legal());
             std::vector<std::int64_t> sizes;
-            Cond alike = Cond::always();
-            for (const Counts& wanted : wanted_) {
-                const std::int64_t size = sizes.emplace_back(wanted.at(variant));
-                if (size > 1) alike &= wanted.where([&](std::int64_t other) { return other == size; });
-            }
+            sizes.reserve(wanted_.size());
+            for (const Counts& wanted : wanted_) sizes.push_back(wanted.at(variant));
             const std::optional<Order> order = OrderSearch(fixed.slots, variant, std::move(sizes), limit_).run();
-            failing = order ? try_order(best, fixed, *order, failing) : failing - alike;
+            failing = order ? try_order(best, fixed, *order, failing) : failing - no_easier_than(variant, fixed.slots);
         }
         for (std::size_t i = 0; i < requests_.size(); ++i) requests_[i]->crowded_out = past_limit(best, i) & roomy;
     }

@@ -41,12 +41,6 @@ void Slots::take_lowest(std::int64_t size, Cond when, Fact<std::int64_t>& starts
     }
 }
 
-Cond Slots::taken_from(std::int64_t first) const {
-    Cond when;
-    for (auto slot = static_cast<std::size_t>(first); slot < taken_.size(); ++slot) when |= taken_[slot];
-    return when;
-}
-
 bool Slots::is_taken(std::int64_t slot, const Variant& variant) const {
     return slot < std::ssize(taken_) && taken_[static_cast<std::size_t>(slot)].holds(variant);
 }

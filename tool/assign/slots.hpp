@@ -22,8 +22,8 @@ public:
     /// a bound the rest goes above all that is taken.
     void take_lowest(std::int64_t size, Cond when, Fact<std::int64_t>& starts);
 
-    /// Where a slot from `first` on is taken.
-    [[nodiscard]] Cond taken_from(std::int64_t first) const;
+    /// One past the highest slot that any variant has taken.
+    [[nodiscard]] std::int64_t end() const { return std::ssize(taken_); }
     [[nodiscard]] bool is_taken(std::int64_t slot, const Variant& variant) const;
 
 private:

@@ -168,29 +168,42 @@ private:
 
 }  // namespace
 
-// Sums whose outcome is settled are merged, which keeps them few.
+// Goes through the shares, keeping the amounts of room that may be left and whose outcome is still open. Then it builds
+// the condition for each, backwards. In the order of the diagram's variables, each takes about one node.
 Cond exceeds(Shares shares, std::int64_t limit, Cond within) {
-    std::int64_t to_come = 0;
-    for (const auto& share : shares) to_come += share.value;
-    std::ranges::stable_sort(shares, std::greater(),
-                             [](const auto& s) { return std::pair(s.when == Cond::always(), s.value); });
-    Cond over;
-    Fact<std::int64_t> sums(to_come > limit ? within : Cond::never(), 0);
-    for (const auto& share : shares) {
-        if (sums.empty()) break;
-        to_come -= share.value;
-        sums.update(share.when, [&](std::int64_t sum) { return sum + share.value; });
-        Fact<std::int64_t> open;
-        for (const auto& [when, sum] : sums) {
-            if (sum > limit) {
-                over |= when;
-            } else if (sum + to_come > limit) {
-                open.add(when, sum);
-            }
+    std::vector<std::int64_t> to_come{0};
+    const auto order = [](const auto& share) {
+        return share.when.is_constant() ? variable_count + 1 : Diagrams::level(share.when);
+    };
+    std::ranges::stable_sort(shares, std::greater(), order);
+    for (auto share = shares.rbegin(); share != shares.rend(); ++share)
+        to_come.push_back(to_come.back() + share->value);
+    std::ranges::reverse(to_come);
+
+    std::vector<std::map<std::int64_t, Cond>> over(shares.size() + 1);
+    std::size_t states = 0;
+    const auto keep_if_open = [&](std::size_t step, std::int64_t room) {
+        if (room >= 0 && room < to_come[step]) over[step][room];
+        if (++states > limits::diagram_nodes)
+            throw LimitExceeded("the uses of a resource add up in too many ways", limits::diagram_nodes);
+    };
+    keep_if_open(0, limit);
+    for (std::size_t step = 0; step < shares.size(); ++step) {
+        for (const auto& entry : over[step]) {
+            if (shares[step].when != Cond::always()) keep_if_open(step + 1, entry.first);
+            keep_if_open(step + 1, entry.first - shares[step].value);
         }
-        sums = std::move(open);
     }
-    return over;
+    const auto outcome = [&](std::size_t step, std::int64_t room) {
+        const auto open = over[step].find(room);
+        return open != over[step].end() ? open->second : room < 0 ? Cond::always() : Cond::never();
+    };
+    for (std::size_t step = shares.size(); step-- > 0;) {
+        const auto& [when, amount] = shares[step];
+        for (auto& [room, result] : over[step])
+            result = (when & outcome(step + 1, room - amount)) | (outcome(step + 1, room) - when);
+    }
+    return outcome(0, limit) & within;
 }
 
 std::vector<Usage> check_resources(const Linking& linking) {
