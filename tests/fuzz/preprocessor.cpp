@@ -5,7 +5,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     using namespace shv;
     try {
         fuzz::Stage stage(fuzz::text_of(data, size));
-        tool::write_fragments(stage.preprocess(), {}, stage.space);
+        const tool::StageText text = stage.preprocess();
+        tool::leave_to_driver(tool::write_fragments(tool::Edits(text), stage.space), stage.space);
     } catch (const tool::Fatal&) {
     } catch (const tool::LimitExceeded&) {
     }
