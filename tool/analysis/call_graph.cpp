@@ -12,7 +12,7 @@ struct Edge {
     std::uint32_t from;
     std::uint32_t to;
     Cond when;
-    const Form* choice;
+    const Fingerprint* choice;
 };
 
 class CallGraph {
@@ -132,12 +132,12 @@ private:
     void missing_body(const Function& function) {
         context_.first = context_.last = function.token;
         for (const Edge& edge : entering_[function.index]) {
-            Form form(edge.when - function.defined, edge.from);
-            if (form.empty()) continue;
-            if (edge.choice != nullptr) extend(form, *edge.choice);
+            Fingerprint fingerprint(edge.when - function.defined, edge.from);
+            if (fingerprint.empty()) continue;
+            if (edge.choice != nullptr) extend(fingerprint, *edge.choice);
             context_.module.may_lack_bodies = true;
-            context_.module.needs_functions_linked |= form.domain();
-            context_.oblige(CoverRule::missing_body, function.token, form, true);
+            context_.module.needs_functions_linked |= fingerprint.domain();
+            context_.oblige(CoverRule::missing_body, function.token, fingerprint, true);
         }
     }
 
@@ -162,20 +162,20 @@ private:
     /// what decides those calls tells the two apart.
     void recursion(const Function& function) {
         const std::vector<Cond> onward = reach(function.index);
-        Form form(onward[function.index], 0);
-        if (form.empty()) return;
+        Fingerprint fingerprint(onward[function.index], 0);
+        if (fingerprint.empty()) return;
         context_.module.needs_functions_linked |= onward[function.index];
         context_.first = context_.last = function.token;
         const std::vector<const Edge*> edges = edges_back_to(function, onward);
         const bool certain = std::ranges::all_of(edges, [](const Edge* edge) { return edge->choice->empty(); });
         const bool only_loops = std::ranges::all_of(edges, [](const Edge* edge) { return edge->from == edge->to; });
         for (std::size_t i = 0; i < edges.size() && !certain; ++i) {
-            if (only_loops) form = Form(edges[i]->when, 0);
-            extend(form, edges[i]->when, i);
-            extend(form, edges[i]->choice->within(edges[i]->when));
-            if (only_loops) context_.oblige(CoverRule::recursion, function.token, form, true);
+            if (only_loops) fingerprint = Fingerprint(edges[i]->when, 0);
+            extend(fingerprint, edges[i]->when, i);
+            extend(fingerprint, edges[i]->choice->within(edges[i]->when));
+            if (only_loops) context_.oblige(CoverRule::recursion, function.token, fingerprint, true);
         }
-        context_.oblige(CoverRule::recursion, function.token, form, true);
+        context_.oblige(CoverRule::recursion, function.token, fingerprint, true);
     }
 
     Context& context_;

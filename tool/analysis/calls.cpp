@@ -17,7 +17,7 @@ List list_in(Context& context, const Item& group, Cond when) {
     // `f(void)` has no arguments.
     std::erase_if(list.elements, [&](const Element& element) {
         if (element.items.size() != 1 || !element.items[0].token->is("void")) return false;
-        context.oblige(CoverRule::arguments, site, expression_form(context, group.inside(), element.when));
+        context.oblige(CoverRule::arguments, site, expression_fingerprint(context, group.inside(), element.when));
         return true;
     });
     return list;
@@ -30,12 +30,12 @@ std::uint32_t site_of(const Context& context, const Element& element) {
 /// Obliges each element against the parameter or member at its position.
 template <class ElementForm>
 void oblige_pairs(Context& context, CoverRule rule, const List& list, const std::vector<Variable*>& targets,
-                  const Pairings& pairings, const ElementForm& element_form) {
+                  const Pairings& pairings, const ElementForm& element_fingerprint) {
     for (const auto& [left, right, when] : pairings.pairs) {
         const Variable& target = *targets[right];
-        Form form = element_form(list.elements[left], *target.type, when);
-        if (applies(rule)) extend(form, when, mix(target.type->hash, target.qualifiers));
-        context.oblige(CoverRule::count, site_of(context, list.elements[left]), form);
+        Fingerprint fingerprint = element_fingerprint(list.elements[left], *target.type, when);
+        if (applies(rule)) extend(fingerprint, when, mix(target.type->hash, target.qualifiers));
+        context.oblige(CoverRule::count, site_of(context, list.elements[left]), fingerprint);
     }
 }
 
@@ -46,31 +46,32 @@ void fill_struct(Context& context, const Type& type, const Item& group, Cond whe
     const bool in_braces = group.token->is("{");
     oblige_pairs(context, CoverRule::constructors, list, members, pairings,
                  [&](const Element& element, const Type& member, Cond here) {
-                     return in_braces ? initializer_form(context, element.items, member, here)
-                                      : expression_form(context, element.items, here);
+                     return in_braces ? initializer_fingerprint(context, element.items, member, here)
+                                      : expression_fingerprint(context, element.items, here);
                  });
     // glslang reads the arguments before it counts them, so a wrong count may hide behind a fault in one.
     const Cond miscounted = when - pairings.same_length;
     context.oblige(CoverRule::constructors, context.index_of(group.token), miscounted);
-    Form form(when, type.hash);
-    split_by_traits(context, form, type, when);
-    context.oblige(CoverRule::count, context.index_of(group.token), form);
+    Fingerprint fingerprint(when, type.hash);
+    split_by_traits(context, fingerprint, type, when);
+    context.oblige(CoverRule::count, context.index_of(group.token), fingerprint);
 }
 
 /// Obliges each element against the element type, and returns how many there are.
 Fact<std::size_t> fill_array(Context& context, const Type& element_type, const Item& group, Cond when) {
     const List list = list_in(context, group, when);
     for (const Element& element : list.elements) {
-        Form form = group.token->is("{") ? initializer_form(context, element.items, element_type, element.when)
-                                         : expression_form(context, element.items, element.when);
-        extend(form, element.when, element_type.hash);
-        context.oblige(CoverRule::count, site_of(context, element), form);
+        Fingerprint fingerprint = group.token->is("{")
+                                      ? initializer_fingerprint(context, element.items, element_type, element.when)
+                                      : expression_fingerprint(context, element.items, element.when);
+        extend(fingerprint, element.when, element_type.hash);
+        context.oblige(CoverRule::count, site_of(context, element), fingerprint);
     }
     if (!applies(CoverRule::array_length)) return {when, 0};
     return length_of(presence(list), when);
 }
 
-Form braces_form(Context& context, const Item& braces, const Type& type, Cond when) {
+Fingerprint braces_fingerprint(Context& context, const Item& braces, const Type& type, Cond when) {
     const bool inner_sizes_known =
         std::all_of(type.sizes.begin() + (type.is_array() ? 1 : 0), type.sizes.end(), std::mem_fn(&Value::present));
     if (type.is_array() && inner_sizes_known) {
@@ -81,35 +82,36 @@ Form braces_form(Context& context, const Item& braces, const Type& type, Cond wh
         fill_struct(context, type, braces, when);
         return {when, 2};
     }
-    Form form = expression_form(context, {&braces, braces.next_sibling()}, when);
-    if (type.aggregate != nullptr) context.split(form, CoverRule::constructors, member_sequence(*type.aggregate, when));
-    return form;
+    Fingerprint fingerprint = expression_fingerprint(context, {&braces, braces.next_sibling()}, when);
+    if (type.aggregate != nullptr)
+        context.split(fingerprint, CoverRule::constructors, member_sequence(*type.aggregate, when));
+    return fingerprint;
 }
 
-/// The arguments as one form, for when the callee is not certain.
-Form whole_call_form(Context& context, const Name& name, const Item& arguments, Cond when) {
-    Form form = expression_form(context, arguments.inside(), when);
-    extend(form, when, name.hash);
+/// The arguments as one fingerprint, for when the callee is not certain.
+Fingerprint whole_call_fingerprint(Context& context, const Name& name, const Item& arguments, Cond when) {
+    Fingerprint fingerprint = expression_fingerprint(context, arguments.inside(), when);
+    extend(fingerprint, when, name.hash);
     if (checks_argument_values(name.text)) {
         for (const Element& element : cut_at_commas(arguments.inside(), when).elements) {
-            context.split(form, CoverRule::constant_values, value_of(context, element.items, element.when));
+            context.split(fingerprint, CoverRule::constant_values, value_of(context, element.items, element.when));
         }
     }
-    return form;
+    return fingerprint;
 }
 
 /// A barrier must be in `main`, outside control flow and before any return; interlocks must also come once, in order.
-void split_by_placement(Context& context, const Name& name, Form& form, Cond when) {
+void split_by_placement(Context& context, const Name& name, Fingerprint& fingerprint, Cond when) {
     if (!name.is("barrier") && !contains(name.text, "InvocationInterlock")) return;
     if (!applies(CoverRule::barriers)) return;
     const bool in_main = context.function != nullptr && context.function->name->is("main");
-    extend(form, when, mix(0, in_main, context.unit->frame->in_control_flow));
-    context.split(form, CoverRule::barriers, context.returned_from_main);
+    extend(fingerprint, when, mix(0, in_main, context.unit->frame->in_control_flow));
+    context.split(fingerprint, CoverRule::barriers, context.returned_from_main);
     if (name.is("barrier")) return;
     Cond& begun = context.builtins_used["begin interlock"];
     Cond& ended = context.builtins_used["end interlock"];
-    extend(form, begun, 2);
-    extend(form, ended, 3);
+    extend(fingerprint, begun, 2);
+    extend(fingerprint, ended, 3);
     (name.text.starts_with("begin") ? begun : ended) |= when;
 }
 
@@ -132,37 +134,38 @@ std::vector<Case<Function*>> viable_overloads(Context& context, const Name& name
 }
 
 void call_only_overload(Context& context, Function& callee, const List& list, Cond when, Operand& result) {
-    oblige_pairs(
-        context, CoverRule::arguments, list, callee.parameters,
-        pair_up(presence(list), presence(callee.parameters), when),
-        [&](const Element& element, const Type&, Cond here) { return expression_form(context, element.items, here); });
+    oblige_pairs(context, CoverRule::arguments, list, callee.parameters,
+                 pair_up(presence(list), presence(callee.parameters), when),
+                 [&](const Element& element, const Type&, Cond here) {
+                     return expression_fingerprint(context, element.items, here);
+                 });
     for (const auto& [here, type] : callee.returns.within(when)) result.add(here, read_only_shape(*type), *type);
     context.calls.push_back({context.function, &callee, when, {}});
 }
 
 void call_among_overloads(Context& context, const Name& name, const Item& arguments,
                           const std::vector<Case<Function*>>& overloads, Hash hider, Cond when, Operand& result) {
-    Form form = whole_call_form(context, name, arguments, when);
-    if (hider != 0) extend(form, when, hider);
-    split_by_placement(context, name, form, when);
+    Fingerprint fingerprint = whole_call_fingerprint(context, name, arguments, when);
+    if (hider != 0) extend(fingerprint, when, hider);
+    split_by_placement(context, name, fingerprint, when);
     // Any function of the shader's own, whether it fits or not, can hide the built-ins of its name.
     Cond declared;
     for (const Symbol* symbol : context.symbols.all(&name)) declared |= symbol->when & when;
-    context.split(form, CoverRule::overloads, declared);
+    context.split(fingerprint, CoverRule::overloads, declared);
     for (const auto& [viable, overload] : overloads) {
         const Cond here = viable & when;
         if (!here.possible()) continue;
-        context.split(form, CoverRule::overloads, signature(*overload, here));
+        context.split(fingerprint, CoverRule::overloads, signature(*overload, here));
         for (const auto& [there, type] : overload->returns.within(here)) {
-            split_by_traits(context, form, *type, there);
+            split_by_traits(context, fingerprint, *type, there);
             if (type->aggregate != nullptr) result.uncertain |= there;
         }
     }
     for (const auto& [viable, overload] : overloads) {
         if (viable.meets(when))
-            context.calls.push_back({context.function, overload, viable & when, form.within(viable)});
+            context.calls.push_back({context.function, overload, viable & when, fingerprint.within(viable)});
     }
-    result.add(form);
+    result.add(fingerprint);
 }
 
 void call_function(Context& context, const Item& callee, const Item& arguments, Hash hider, Cond when,
@@ -189,7 +192,7 @@ void call_function(Context& context, const Item& callee, const Item& arguments, 
     if (several.possible()) call_among_overloads(context, name, arguments, overloads, 0, several, result);
     // With no overload to take them, the arguments cannot save the call.
     context.oblige(CoverRule::overloads, context.index_of(arguments.token), when - any);
-    if (applies(CoverRule::overloads)) result.form.add(when - any, name.hash);
+    if (applies(CoverRule::overloads)) result.fingerprint.add(when - any, name.hash);
 }
 
 }  // namespace
@@ -210,7 +213,7 @@ Operand call(Context& context, const Item& name_item, const Item& arguments, Con
             fill_struct(context, type, arguments, here);
         } else {
             context.oblige(CoverRule::count, context.index_of(name_item.token),
-                           whole_call_form(context, name, arguments, here));
+                           whole_call_fingerprint(context, name, arguments, here));
         }
         result.add(here, read_only_shape(type), type);
     }
@@ -219,21 +222,21 @@ Operand call(Context& context, const Item& name_item, const Item& arguments, Con
 
 Operand construct_array(Context& context, const Type& element, const Item& size, const Item& arguments, Cond when) {
     const Fact<std::size_t> lengths = fill_array(context, element, arguments, when);
-    Form form = index_form(context, size.inside(), when);
-    extend(form, when, element.hash);
-    split_by_traits(context, form, element, when);
+    Fingerprint fingerprint = index_fingerprint(context, size.inside(), when);
+    extend(fingerprint, when, element.hash);
+    split_by_traits(context, fingerprint, element, when);
     Operand result;
     for (const auto& [here, length] : lengths) {
         const Type& type = *context.model.with_sizes(element, {Value::of(static_cast<std::int64_t>(length))});
-        extend(form, here, length);
+        extend(fingerprint, here, length);
         result.add(here, read_only_shape(type), type);
     }
-    context.oblige(CoverRule::count, context.index_of(size.token), form);
+    context.oblige(CoverRule::count, context.index_of(size.token), fingerprint);
     return result;
 }
 
-Form initializer_form(Context& context, Expression expression, const Type& type, Cond when) {
-    Form form;
+Fingerprint initializer_fingerprint(Context& context, Expression expression, const Type& type, Cond when) {
+    Fingerprint fingerprint;
     const Item* end = expression.data() + expression.size();
     for (const Item* item = expression.data(); item != end; item = item->next_sibling()) {
         if (!item->token->is("{")) continue;
@@ -242,12 +245,12 @@ Form initializer_form(Context& context, Expression expression, const Type& type,
             if (other != item) alone -= other->token->when;
         }
         if (!alone.possible()) continue;
-        for (const auto& [here, hash] : braces_form(context, *item, type, alone)) form.add(here, hash);
+        for (const auto& [here, hash] : braces_fingerprint(context, *item, type, alone)) fingerprint.add(here, hash);
         when -= alone;
     }
-    if (form.empty()) return expression_form(context, expression, when);
-    for (const auto& [here, hash] : expression_form(context, expression, when)) form.add(here, hash);
-    return form;
+    if (fingerprint.empty()) return expression_fingerprint(context, expression, when);
+    for (const auto& [here, hash] : expression_fingerprint(context, expression, when)) fingerprint.add(here, hash);
+    return fingerprint;
 }
 
 }  // namespace shv::tool

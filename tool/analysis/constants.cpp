@@ -21,7 +21,7 @@ public:
     Reader(Context& context, Expression expression, const Variable* initialized = nullptr)
         : context_(context), expression_(expression), initialized_(initialized) {}
 
-    [[nodiscard]] Form constness(Cond when) const {
+    [[nodiscard]] Fingerprint constness(Cond when) const {
         Cond variable;
         Cond measures;
         // glslang folds some built-in functions and not others, so each of them counts by its name.
@@ -38,15 +38,15 @@ public:
                 }
             }
         });
-        Form form(when - variable, is_constant);
-        for (const auto& [hash, where] : doubts) extend(form, where, hash);
-        form.add(variable - measures, is_variable);
+        Fingerprint fingerprint(when - variable, is_constant);
+        for (const auto& [hash, where] : doubts) extend(fingerprint, where, hash);
+        fingerprint.add(variable - measures, is_variable);
         // The length of a variable is a constant.
-        for (const auto& [there, hash] : fingerprint(variable & measures)) form.add(there, hash);
-        return form;
+        for (const auto& [there, hash] : text_fingerprint(variable & measures)) fingerprint.add(there, hash);
+        return fingerprint;
     }
 
-    [[nodiscard]] Fact<Value> value(Cond when, const Form& constness, bool is_integer) const {
+    [[nodiscard]] Fact<Value> value(Cond when, const Fingerprint& constness, bool is_integer) const {
         Fact<Value> result(constness.where([](Hash h) { return h == is_variable; }) & when, {Value::Kind::variable});
         Cond open = when - result.domain();
         if (is_integer && open.possible()) {
@@ -56,7 +56,7 @@ public:
                 open -= there;
             }
         }
-        for (const auto& [there, hash] : fingerprint(open)) result.add(there, Value::decided_by(hash));
+        for (const auto& [there, hash] : text_fingerprint(open)) result.add(there, Value::decided_by(hash));
         return result;
     }
 
@@ -135,53 +135,54 @@ private:
     }
 
     /// The text, with everything that its names stand for.
-    [[nodiscard]] Form fingerprint(Cond when) const {
-        Form form(when, 0);
-        if (form.empty()) return form;
+    [[nodiscard]] Fingerprint text_fingerprint(Cond when) const {
+        Fingerprint fingerprint(when, 0);
+        if (fingerprint.empty()) return fingerprint;
         for (const Item& item : expression_) {
-            extend(form, item.token->when, item.token->name->hash);
+            extend(fingerprint, item.token->when, item.token->name->hash);
             // Closing brackets are not items, so the place where one stands is marked by the count before it.
-            if (item.size > 0) extend(form, item.token->when, item.size);
+            if (item.size > 0) extend(fingerprint, item.token->when, item.size);
         }
         for_each_name(when, [&](const Name& name, Cond here, Cond is_field) {
             if (const auto* fields = is_field.possible() ? context_.fields.find(&name) : nullptr) {
                 for (const Variable* field : *fields)
-                    extend(form, is_field & field->when, mix(field->token, field->shape));
+                    extend(fingerprint, is_field & field->when, mix(field->token, field->shape));
             }
-            for (const auto& [there, symbol] : resolve(&name, here - is_field)) add_meaning(form, name, symbol, there);
+            for (const auto& [there, symbol] : resolve(&name, here - is_field))
+                add_meaning(fingerprint, name, symbol, there);
         });
-        return form;
+        return fingerprint;
     }
 
-    void add_meaning(Form& form, const Name& name, const Symbol* symbol, Cond when) const {
+    void add_meaning(Fingerprint& fingerprint, const Name& name, const Symbol* symbol, Cond when) const {
         if (symbol == nullptr) {
-            add_results(form, name, when);
+            add_results(fingerprint, name, when);
             if (!name.text.starts_with("gl_")) return;
-            context_.split(form, CoverRule::stage_layout, context_.stage_layout.within(when));
-            context_.split(form, CoverRule::builtin_blocks, context_.builtin_blocks.within(when));
+            context_.split(fingerprint, CoverRule::stage_layout, context_.stage_layout.within(when));
+            context_.split(fingerprint, CoverRule::builtin_blocks, context_.builtin_blocks.within(when));
         } else if (symbol->kind == Symbol::Kind::structure) {
-            extend(form, member_sequence(*symbol->aggregate, when));
+            extend(fingerprint, member_sequence(*symbol->aggregate, when));
         } else if (Variable* variable = symbol->variable) {
-            extend(form, when, mix(variable->shape, variable->storage));
+            extend(fingerprint, when, mix(variable->shape, variable->storage));
             if (variable->storage == Storage::constant) {
-                extend(form, initial_value(context_, *variable).within(when));
+                extend(fingerprint, initial_value(context_, *variable).within(when));
                 // A list in braces gives its values to the members in order.
                 const Aggregate* aggregate = variable->type->aggregate;
-                if (aggregate != nullptr) extend(form, member_sequence(*aggregate, when));
+                if (aggregate != nullptr) extend(fingerprint, member_sequence(*aggregate, when));
             }
             if (variable->type->is_unsized())
-                context_.split(form, CoverRule::stage_layout, context_.stage_layout.within(when));
+                context_.split(fingerprint, CoverRule::stage_layout, context_.stage_layout.within(when));
         }
     }
 
     /// The `length()` of what a call returns is a constant, and depends on the overload that the call goes to.
-    void add_results(Form& form, const Name& name, Cond when) const {
+    void add_results(Fingerprint& fingerprint, const Name& name, Cond when) const {
         const std::vector<Function*>* headers = context_.headers.find(&name);
         if (headers == nullptr) return;
         for (const Function* header : *headers) {
             const Cond here = when & header->declared;
-            if (headers->size() > 1) extend(form, signature(*header, here));
-            extend(form, header->returns.within(here));
+            if (headers->size() > 1) extend(fingerprint, signature(*header, here));
+            extend(fingerprint, header->returns.within(here));
         }
     }
 
@@ -192,7 +193,7 @@ private:
 
 }  // namespace
 
-Form constness(Context& context, Expression expression, Cond when) {
+Fingerprint constness(Context& context, Expression expression, Cond when) {
     return Reader(context, expression).constness(when);
 }
 
@@ -239,14 +240,14 @@ const Fact<Value>& initial_value(Context& context, Variable& wanted) {
     return *wanted.value;
 }
 
-Form member_sequence(const Aggregate& aggregate, Cond when) {
-    Form form(when, 0);
+Fingerprint member_sequence(const Aggregate& aggregate, Cond when) {
+    Fingerprint fingerprint(when, 0);
     for (const Variable* member : aggregate.members) {
-        extend(form, member->when, mix(member->name->hash, member->hash()));
+        extend(fingerprint, member->when, mix(member->name->hash, member->hash()));
         if (member->type->aggregate != nullptr)
-            extend(form, member_sequence(*member->type->aggregate, when & member->when));
+            extend(fingerprint, member_sequence(*member->type->aggregate, when & member->when));
     }
-    return form;
+    return fingerprint;
 }
 
 }  // namespace shv::tool

@@ -6,7 +6,7 @@
 namespace shv::tool {
 
 /// Equal for two variants only if the expression is a constant in both or in neither.
-Form constness(Context& context, Expression expression, Cond when);
+Fingerprint constness(Context& context, Expression expression, Cond when);
 
 /// `absent` where the expression is empty.
 Fact<Value> value_of(Context& context, Expression expression, Cond when);
@@ -16,6 +16,6 @@ void remember_initializer(Context& context, Variable& variable);
 const Fact<Value>& initial_value(Context& context, Variable& wanted);
 
 /// The types and names of all members at any depth, in order. It has a case for every combination of them.
-Form member_sequence(const Aggregate& aggregate, Cond when);
+Fingerprint member_sequence(const Aggregate& aggregate, Cond when);
 
 }  // namespace shv::tool

@@ -23,11 +23,11 @@ void add_fault(Context& context, std::vector<Fault>& faults, std::uint32_t token
 
 }  // namespace
 
-void Context::oblige(CoverRule rule, std::uint32_t site, const Form& form, bool whole) {
+void Context::oblige(CoverRule rule, std::uint32_t site, const Fingerprint& fingerprint, bool whole) {
     if (!collects_obligations || (rule != CoverRule::count && !applies(rule))) return;
     const std::uint32_t owner = function != nullptr ? function->index : Obligation::global;
     whole = whole || (unit != nullptr && sees_other_functions(*unit, rule));
-    Form cells = form;
+    Fingerprint cells = fingerprint;
     if (!unit_extensions.empty()) split(cells, CoverRule::extensions, unit_extensions);
     for (const auto& [when, hash] : cells) {
         spend();

@@ -10,7 +10,7 @@
 namespace shv::tool {
 
 /// A piece of the shader, reduced to what decides its verdict and hashed. Each case becomes an obligation.
-using Form = Fact<Hash>;
+using Fingerprint = Fact<Hash>;
 
 inline Hash hash_of(Hash hash) { return hash; }
 inline Hash hash_of(bool flag) { return flag ? 2 : 1; }
@@ -20,12 +20,12 @@ inline Hash hash_of(const Type* type) { return type->hash; }
 inline Hash hash_of(const Layout* layout) { return layout->hash(); }
 
 template <class T>
-void extend(Form& form, const Fact<T>& by) {
-    form.fold(by, [](Hash hash, const T& value) { return mix(hash, hash_of(value)); });
+void extend(Fingerprint& fingerprint, const Fact<T>& by) {
+    fingerprint.fold(by, [](Hash hash, const T& value) { return mix(hash, hash_of(value)); });
 }
 
-inline void extend(Form& form, Cond where, Hash by) {
-    form.update(where, [&](Hash hash) { return mix(hash, by); });
+inline void extend(Fingerprint& fingerprint, Cond where, Hash by) {
+    fingerprint.update(where, [&](Hash hash) { return mix(hash, by); });
 }
 
 struct CallSite {
@@ -33,7 +33,7 @@ struct CallSite {
     Function* callee;
     Cond when;
     /// Where several overloads are in sight: what decides which one is called.
-    Form choice;
+    Fingerprint choice;
 };
 
 struct SwitchState {
@@ -53,22 +53,23 @@ struct Context {
         return static_cast<std::uint32_t>(token - text.tokens.data());
     }
 
-    /// Splits a form by something else that can change its verdict.
+    /// Splits a fingerprint by something else that can change its verdict.
     template <class T>
-    void split(Form& form, CoverRule rule, const Fact<T>& by) const {
-        if (applies(rule)) extend(form, by);
+    void split(Fingerprint& fingerprint, CoverRule rule, const Fact<T>& by) const {
+        if (applies(rule)) extend(fingerprint, by);
     }
-    void split(Form& form, CoverRule rule, Cond by) const {
-        if (applies(rule) && by.possible()) extend(form, by, 1);
+    void split(Fingerprint& fingerprint, CoverRule rule, Cond by) const {
+        if (applies(rule) && by.possible()) extend(fingerprint, by, 1);
     }
 
-    /// Makes each case an obligation at the tokens `first` to `last`. Equal forms at one `site` are one obligation.
-    void oblige(CoverRule rule, std::uint32_t site, const Form& form, bool whole = false);
+    /// Makes each case an obligation at the tokens `first` to `last`. Equal fingerprints at one `site` are one
+    /// obligation.
+    void oblige(CoverRule rule, std::uint32_t site, const Fingerprint& fingerprint, bool whole = false);
     void oblige(CoverRule rule, std::uint32_t site, Cond when, Hash hash = 0, bool whole = false) {
-        if (when.possible()) oblige(rule, site, Form(when, hash), whole);
+        if (when.possible()) oblige(rule, site, Fingerprint(when, hash), whole);
     }
     /// The unit's own obligations, which belong to no one rule.
-    void oblige(const Form& form) { oblige(CoverRule::count, unit->begin, form); }
+    void oblige(const Fingerprint& fingerprint) { oblige(CoverRule::count, unit->begin, fingerprint); }
 
     /// Notes what a token of the unit stands for.
     void refer(std::uint32_t token, Reference::Kind kind, Cond when, const Variable* variable = nullptr) {
@@ -97,7 +98,7 @@ struct Context {
     std::uint32_t last = 0;
     Function* function = nullptr;
     /// The state of the extensions whose words the unit has.
-    Form unit_extensions;
+    Fingerprint unit_extensions;
 
     std::unordered_map<const Specifier*, Aggregate*> aggregates;
     std::unordered_map<const Name*, std::vector<Aggregate*>> structs;  ///< those without a name under null
@@ -112,9 +113,9 @@ struct Context {
 
     std::map<std::string_view, Cond>& builtins_used = module.builtins_used;
     std::map<std::string_view, Fact<Value>>& builtin_indices = module.builtin_indices;
-    Form builtin_blocks{Cond::always(), 0};
-    Form stage_layout{Cond::always(), 0};
-    Form local_size;
+    Fingerprint builtin_blocks{Cond::always(), 0};
+    Fingerprint stage_layout{Cond::always(), 0};
+    Fingerprint local_size;
     std::map<Storage, Fact<const Layout*>> layout_defaults;
     std::map<Value, Fact<Value>> atomic_offsets;
     ByName<Cond> precision_ever_stated;
@@ -124,7 +125,7 @@ struct Context {
         Storage storage;
         Value start;
         Value most_slots;
-        Form form;
+        Fingerprint fingerprint;
     };
     std::vector<Placed> located;
     std::vector<Placed> counters;

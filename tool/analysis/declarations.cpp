@@ -41,11 +41,11 @@ Storage storage_in_unit(const Context& context, Storage unqualified) {
 }
 
 /// An initializer gives an unsized array its sizes.
-Fact<const Type*> initialize(Context& context, const Fact<const Type*>& types, Form& form) {
+Fact<const Type*> initialize(Context& context, const Fact<const Type*>& types, Fingerprint& fingerprint) {
     Fact<const Type*> result;
     for (const auto& [when, type] : types) {
-        const Form initializer = initializer_form(context, context.unit->expression, *type, when);
-        extend(form, initializer);
+        const Fingerprint initializer = initializer_fingerprint(context, context.unit->expression, *type, when);
+        extend(fingerprint, initializer);
         if (std::ranges::all_of(type->sizes, std::mem_fn(&Value::present))) {
             result.add(when, type);
             continue;
@@ -62,18 +62,18 @@ Fact<const Type*> initialize(Context& context, const Fact<const Type*>& types, F
 }
 
 /// glslang keeps a sampler's default precision after the scope of the statement has ended; drivers do not.
-void check_sampler_precision(Context& context, const Variable& variable, Form& form) {
+void check_sampler_precision(Context& context, const Variable& variable, Fingerprint& fingerprint) {
     if (!variable.precision.empty() || !variable.type->builtin.is_opaque()) return;
     const Cond stated = context.precision_ever_stated[precision_key(context, *variable.type)] & variable.when;
-    context.split(form, CoverRule::default_precision, stated);
+    context.split(fingerprint, CoverRule::default_precision, stated);
     context.fault(variable.token, stated & context.text.version.where(std::mem_fn(&Version::es)),
                   concat("no default precision for ", variable.type->name, " is in scope"));
 }
 
 /// A name that a struct has is read as a type, which changes what may follow it.
-void split_by_hidden_type(Context& context, const Name* name, Form& form, Cond when) {
+void split_by_hidden_type(Context& context, const Name* name, Fingerprint& fingerprint, Cond when) {
     if (name == nullptr) return;
-    context.split(form, CoverRule::names, context.symbols.resolve(name, when).where([](const Symbol* symbol) {
+    context.split(fingerprint, CoverRule::names, context.symbols.resolve(name, when).where([](const Symbol* symbol) {
         return symbol != nullptr && symbol->kind == Symbol::Kind::structure;
     }));
 }
@@ -119,8 +119,9 @@ void declare_block_name(Context& context, const Variable& block) {
         name, context.model.symbols.emplace_back(Symbol{Symbol::Kind::block_name, block.when, 0, block.token, hash}));
 }
 
-/// Splits `form` by all that decides whether two structs have the same members.
-void compare_members(Context& context, const Aggregate& one, const Aggregate& other, Cond when, Form& form) {
+/// Splits `fingerprint` by all that decides whether two structs have the same members.
+void compare_members(Context& context, const Aggregate& one, const Aggregate& other, Cond when,
+                     Fingerprint& fingerprint) {
     const Pairings pairings = pair_up(presence(one.members), presence(other.members), when);
     Cond alike = pairings.same_length;
     for (const auto& [left, right, here] : pairings.pairs) {
@@ -128,15 +129,15 @@ void compare_members(Context& context, const Aggregate& one, const Aggregate& ot
         const Variable& b = *other.members[right];
         if (a.name != b.name || a.type->name != b.type->name) alike -= here;
     }
-    extend(form, alike, other.specifier->type_token);
+    extend(fingerprint, alike, other.specifier->type_token);
     for (const auto& [left, right, here] : pairings.pairs) {
         const Type& a = *one.members[left]->type;
         const Type& b = *other.members[right]->type;
         context.spend();
         if (&a == &b || !here.meets(alike)) continue;
-        extend(form, here & alike, mix(a.hash, b.hash));
+        extend(fingerprint, here & alike, mix(a.hash, b.hash));
         if (a.aggregate != nullptr && b.aggregate != nullptr)
-            compare_members(context, *a.aggregate, *b.aggregate, here & alike, form);
+            compare_members(context, *a.aggregate, *b.aggregate, here & alike, fingerprint);
     }
 }
 
@@ -145,7 +146,7 @@ void find_twins(Context& context, Aggregate& later) {
     std::vector<Aggregate*>& namesakes = context.structs[later.specifier->type];
     for (Aggregate* earlier : namesakes) {
         if (earlier == &later || !earlier->when.meets(context.unit->when)) continue;
-        Form likeness(earlier->when & context.unit->when, later.specifier->type_token);
+        Fingerprint likeness(earlier->when & context.unit->when, later.specifier->type_token);
         compare_members(context, later, *earlier, likeness.domain(), likeness);
         for (Aggregate* twin : {earlier, &later}) {
             twin->twins.add(twin->when - twin->twins.domain(), 0);
@@ -155,10 +156,10 @@ void find_twins(Context& context, Aggregate& later) {
     if (std::ranges::find(namesakes, &later) == namesakes.end()) namesakes.push_back(&later);
 }
 
-void declare_all(Context& context, const std::vector<Variable*>& variables, Form& form) {
+void declare_all(Context& context, const std::vector<Variable*>& variables, Fingerprint& fingerprint) {
     const std::uint32_t scope = context.unit->frame->scope;
     for (Variable* variable : variables) {
-        if (scope == 0) add_to_interface(context, *variable, form);
+        if (scope == 0) add_to_interface(context, *variable, fingerprint);
         if (variable->is_block()) declare_block_name(context, *variable);
         if (variable->name != nullptr) {
             declare_variable(context, *variable, variable->when, scope);
@@ -170,7 +171,7 @@ void declare_all(Context& context, const std::vector<Variable*>& variables, Form
 
 }  // namespace
 
-std::vector<Variable*> declared_variables(Context& context, Form& form, Storage unqualified) {
+std::vector<Variable*> declared_variables(Context& context, Fingerprint& fingerprint, Storage unqualified) {
     const Unit& unit = *context.unit;
     const Specifier& specifier = *unit.specifier;
     const Declarator& declarator = unit.declarator;
@@ -180,29 +181,29 @@ std::vector<Variable*> declared_variables(Context& context, Form& form, Storage 
     common.storage = storage_in_unit(context, unqualified);
     common.unit = &unit;
     common.qualifiers = qualifier_hash(specifier);
-    extend(form, unit.when,
+    extend(fingerprint, unit.when,
            mix(common.qualifiers, declarator.name != nullptr ? declarator.name->hash : 0, declarator.has_initializer));
-    split_by_hidden_type(context, declarator.name, form, unit.when);
+    split_by_hidden_type(context, declarator.name, fingerprint, unit.when);
 
-    Fact<const Layout*> layouts = layout_of(context, specifier, unit.when, form);
+    Fact<const Layout*> layouts = layout_of(context, specifier, unit.when, fingerprint);
     const bool takes_defaults = applies(CoverRule::layout_defaults) &&
                                 (specifier.body == Specifier::Body::block || common.storage == Storage::out);
     if (const auto defaults = context.layout_defaults.find(common.storage);
         takes_defaults && defaults != context.layout_defaults.end()) {
-        extend(form, defaults->second);
+        extend(fingerprint, defaults->second);
         layouts.fold(defaults->second, [&](const Layout* own, const Layout* inherited) {
             return context.model.layout(with_defaults(*own, *inherited));
         });
     }
-    Fact<const Type*> types = type_of(context, specifier, declarator, unit.when, form);
-    if (declarator.has_initializer) types = initialize(context, types, form);
+    Fact<const Type*> types = type_of(context, specifier, declarator, unit.when, fingerprint);
+    if (declarator.has_initializer) types = initialize(context, types, fingerprint);
 
     std::vector<Variable*> variables;
     const bool is_varying = common.storage == Storage::in || common.storage == Storage::out;
     for (const auto& [typed, type] : types) {
-        split_by_traits(context, form, *type, typed, is_varying ? all_traits : value_traits);
+        split_by_traits(context, fingerprint, *type, typed, is_varying ? all_traits : value_traits);
         for (const auto& [precise, precision] : precision_of(context, specifier, *type, typed)) {
-            extend(form, precise, hash_text(precision));
+            extend(fingerprint, precise, hash_text(precision));
             for (const auto& [when, layout] : layouts.within(precise)) {
                 Variable& variable = context.model.variables.emplace_back(common);
                 variable.when = when;
@@ -211,7 +212,7 @@ std::vector<Variable*> declared_variables(Context& context, Form& form, Storage 
                 variable.precision = precision;
                 variable.shape = shape_of(variable);
                 variable.invariant = specifier.has("invariant") ? when : Cond::never();
-                check_sampler_precision(context, variable, form);
+                check_sampler_precision(context, variable, fingerprint);
                 variables.push_back(&variable);
             }
         }
@@ -250,62 +251,62 @@ void declare_variable(Context& context, Variable& variable, Cond when, std::uint
 
 void variable_declaration(Context& context) {
     const Unit& unit = *context.unit;
-    Form form(unit.when, mix(0, unit.frame->kind, unit.frame->scope == 0));
-    const std::vector<Variable*> variables = declared_variables(context, form, Storage::temporary);
+    Fingerprint fingerprint(unit.when, mix(0, unit.frame->kind, unit.frame->scope == 0));
+    const std::vector<Variable*> variables = declared_variables(context, fingerprint, Storage::temporary);
     for (Variable* variable : variables) {
         const bool is_fixed = variable->storage == Storage::constant || variable->storage == Storage::uniform;
         if (is_fixed && (unit.declarator.has_initializer || variable->storage == Storage::constant)) {
             remember_initializer(context, *variable);
-            context.split(form, CoverRule::constness, variable->constness);
+            context.split(fingerprint, CoverRule::constness, variable->constness);
             // A global constant that compiles is a constant, whatever it was made from.
             if (unit.frame->scope == 0) variable->constness = constness(context, {}, variable->when);
         } else if (unit.declarator.has_initializer && unit.frame->scope == 0) {
-            context.split(form, CoverRule::constness, constness(context, unit.expression, variable->when));
+            context.split(fingerprint, CoverRule::constness, constness(context, unit.expression, variable->when));
         }
     }
-    declare_all(context, variables, form);
-    context.oblige(form);
+    declare_all(context, variables, fingerprint);
+    context.oblige(fingerprint);
 }
 
 void bare_declaration(Context& context) {
     const Unit& unit = *context.unit;
-    Form form(unit.when, mix(1, unit.frame->kind, unit.frame->scope == 0));
+    Fingerprint fingerprint(unit.when, mix(1, unit.frame->kind, unit.frame->scope == 0));
     if (unit.specifier->type == nullptr && unit.specifier->body == Specifier::Body::none) {
-        layout_statement(context, form);
+        layout_statement(context, fingerprint);
     } else {
-        declare_all(context, declared_variables(context, form, Storage::temporary), form);
+        declare_all(context, declared_variables(context, fingerprint, Storage::temporary), fingerprint);
     }
-    context.oblige(form);
+    context.oblige(fingerprint);
 }
 
 void requalification(Context& context) {
     const Unit& unit = *context.unit;
     const Name* name = unit.declarator.name;
-    Form form(unit.when, mix(qualifier_hash(*unit.specifier), name->hash, unit.frame->scope == 0));
+    Fingerprint fingerprint(unit.when, mix(qualifier_hash(*unit.specifier), name->hash, unit.frame->scope == 0));
     for (const auto& [when, symbol] : context.symbols.resolve(name, unit.when)) {
         if (symbol == nullptr) continue;
-        extend(form, when, symbol->hash);
+        extend(fingerprint, when, symbol->hash);
         if (Variable* variable = symbol->variable) {
             context.refer(unit.declarator.token, Reference::Kind::variable, when, variable);
-            context.split(form, CoverRule::use_before_redeclaration, variable->used & when);
+            context.split(fingerprint, CoverRule::use_before_redeclaration, variable->used & when);
             if (variable->block != nullptr)
-                context.split(form, CoverRule::use_before_redeclaration, variable->block->used & when);
+                context.split(fingerprint, CoverRule::use_before_redeclaration, variable->block->used & when);
             if (unit.specifier->has("invariant")) variable->invariant |= when;
         }
     }
     if (name->text.starts_with("gl_")) {
-        split_by_builtin_state(context, name, form);
+        split_by_builtin_state(context, name, fingerprint);
         if (unit.specifier->has("invariant"))
             context.module.invariant_builtins[name->text].push_back({unit.when, unit.declarator.token});
     }
-    context.oblige(form);
+    context.oblige(fingerprint);
 }
 
 void precision_statement(Context& context) {
     const Unit& unit = *context.unit;
     const Specifier& specifier = *unit.specifier;
-    Form form(unit.when, qualifier_hash(specifier));
-    for (const auto& [when, type] : type_of(context, specifier, {}, unit.when, form)) {
+    Fingerprint fingerprint(unit.when, qualifier_hash(specifier));
+    for (const auto& [when, type] : type_of(context, specifier, {}, unit.when, fingerprint)) {
         const Name* key = precision_key(context, *type);
         if (key == nullptr || specifier.qualifiers.empty()) continue;
         Symbol& symbol = context.model.symbols.emplace_back(Symbol{Symbol::Kind::precision, when, unit.frame->scope});
@@ -313,7 +314,7 @@ void precision_statement(Context& context) {
         context.symbols.declare(key, symbol);
         context.precision_ever_stated[key] |= when;
     }
-    context.oblige(form);
+    context.oblige(fingerprint);
 }
 
 void open_aggregate(Context& context) {
@@ -321,20 +322,20 @@ void open_aggregate(Context& context) {
     const Specifier& specifier = *unit.specifier;
     context.aggregates[&specifier] =
         &context.model.aggregates.emplace_back(Aggregate{&specifier, unit.when, {}, {unit.when, 0}, {}, {}, {}});
-    Form form(unit.when,
-              mix(qualifier_hash(specifier), specifier.type != nullptr ? specifier.type->hash : 0, unit.frame->kind));
-    layout_of(context, specifier, unit.when, form);
-    split_by_hidden_type(context, specifier.type, form, unit.when);
-    context.oblige(form);
+    Fingerprint fingerprint(unit.when, mix(qualifier_hash(specifier),
+                                           specifier.type != nullptr ? specifier.type->hash : 0, unit.frame->kind));
+    layout_of(context, specifier, unit.when, fingerprint);
+    split_by_hidden_type(context, specifier.type, fingerprint, unit.when);
+    context.oblige(fingerprint);
 }
 
 void add_member(Context& context) {
     const Unit& unit = *context.unit;
     const Frame* owner = unit.frame->kind == Frame::Kind::members ? unit.frame : unit.frame->parent;
     Aggregate& aggregate = *context.aggregates.at(owner->specifier);
-    Form form(unit.when, mix(qualifier_hash(*owner->specifier), owner->specifier->body));
-    const std::vector<Variable*> variables = declared_variables(context, form, Storage::member);
-    context.oblige(form);
+    Fingerprint fingerprint(unit.when, mix(qualifier_hash(*owner->specifier), owner->specifier->body));
+    const std::vector<Variable*> variables = declared_variables(context, fingerprint, Storage::member);
+    context.oblige(fingerprint);
 
     std::vector<const Variable*>& namesakes = context.fields[unit.declarator.name];
     for (const Variable* earlier : aggregate.members) {

@@ -6,8 +6,8 @@
 namespace shv::tool {
 
 /// The variables that the unit's declarator makes: one for each combination of type, layout and precision. Extends
-/// `form` by all that decides whether the declarator is valid on its own.
-std::vector<Variable*> declared_variables(Context& context, Form& form, Storage unqualified);
+/// `fingerprint` by all that decides whether the declarator is valid on its own.
+std::vector<Variable*> declared_variables(Context& context, Fingerprint& fingerprint, Storage unqualified);
 
 /// Brings a variable into scope.
 void declare_variable(Context& context, Variable& variable, Cond when, std::uint32_t scope);

@@ -32,12 +32,12 @@ Hash literal_class(const Name& name) {
 class Walk {
 public:
     Walk(Context& context, Expression items, Cond when)
-        : context_(context), end_(items.data() + items.size()), when_(when), form_(when, 0) {
+        : context_(context), end_(items.data() + items.size()), when_(when), fingerprint_(when, 0) {
         for (const Item* item = items.data(); item != end_; item = item->next_sibling()) step(*item);
     }
 
     /// The value of a sequence is its last operand, if it is a struct at all.
-    Operand result() && { return {std::move(form_), std::move(last_whole_), last_uncertain_}; }
+    Operand result() && { return {std::move(fingerprint_), std::move(last_whole_), last_uncertain_}; }
 
 private:
     void step(const Item& item) {
@@ -56,13 +56,13 @@ private:
             if (after_dot.possible()) accept(field(item, after_dot), item, after_dot);
             if ((here - after_dot).possible()) name(item, here - after_dot);
         } else if (token.is("[")) {
-            extend(form_, here, token.name->hash);
-            extend(form_, index_form(context_, item.inside(), here));
+            extend(fingerprint_, here, token.name->hash);
+            extend(fingerprint_, index_fingerprint(context_, item.inside(), here));
         } else if (token.is("(") || token.is("{")) {
-            extend(form_, here, token.name->hash);
+            extend(fingerprint_, here, token.name->hash);
             accept(Walk(context_, item.inside(), here).result(), item, here);
         } else {
-            extend(form_, here, token.kind() == TokenKind::number ? literal(*token.name) : token.name->hash);
+            extend(fingerprint_, here, token.kind() == TokenKind::number ? literal(*token.name) : token.name->hash);
         }
     }
 
@@ -96,7 +96,7 @@ private:
 
     /// Makes `operand`, which ends with `last`, the next one of the sequence.
     void accept(const Operand& operand, const Item& last, Cond when) {
-        extend(form_, operand.form);
+        extend(fingerprint_, operand.fingerprint);
         uncertain_ = (uncertain_ - when) | operand.uncertain;
         if (!current_.empty()) current_ = current_.within(!when);
         // In `(items[0].v)` the value is the member, and no longer the struct that it was taken from.
@@ -110,13 +110,13 @@ private:
             current_.add(here, aggregate);
             if (!here.meets(whole)) continue;
             last_whole_.add(here & whole, aggregate);
-            split_by_traits(context_, form_, {{}, {}, aggregate, {}}, here & whole);
+            split_by_traits(context_, fingerprint_, {{}, {}, aggregate, {}}, here & whole);
         }
     }
 
     void name(const Item& item, Cond when) {
         const Name& name = *item.token->name;
-        if (name.is("true") || name.is("false")) return extend(form_, when, literal(name));
+        if (name.is("true") || name.is("false")) return extend(fingerprint_, when, literal(name));
         Cond plain;
         for_each_next(item, when, [&](const Item* next, Cond here) {
             if (next != nullptr && next->token->is("(")) {
@@ -151,10 +151,10 @@ private:
         Operand operand;
         for (const auto& [here, symbol] : context_.symbols.resolve(&name, when)) {
             if (symbol == nullptr || !applies(CoverRule::names)) {
-                operand.form.add(here, name.hash);
+                operand.fingerprint.add(here, name.hash);
                 if (!name.text.starts_with("gl_")) refer(item, Reference::Kind::undeclared, here);
             } else if (symbol->variable == nullptr || symbol->kind != Symbol::Kind::variable) {
-                operand.form.add(here, symbol->hash);
+                operand.fingerprint.add(here, symbol->hash);
             } else {
                 refer(item, Reference::Kind::variable, here, symbol->variable);
                 use(*symbol->variable, item, here, operand);
@@ -177,7 +177,7 @@ private:
         if (variable.storage != Storage::buffer) context_.pinned.push_back({when, context_.function});
         note_index(variable.highest_index, item, when);
         if (variable.storage == Storage::in || variable.storage == Storage::out) {
-            context_.split(operand.form, CoverRule::stage_layout, context_.stage_layout.within(when));
+            context_.split(operand.fingerprint, CoverRule::stage_layout, context_.stage_layout.within(when));
         }
     }
 
@@ -189,8 +189,8 @@ private:
             context_.pinned.push_back({when, context_.function});
         refer(item, Reference::Kind::builtin, when);
         context_.module.builtins_indexed_freely[name] |= note_index(context_.builtin_indices[name], item, when);
-        context_.split(operand.form, CoverRule::stage_layout, context_.stage_layout.within(when));
-        context_.split(operand.form, CoverRule::builtin_blocks, context_.builtin_blocks.within(when));
+        context_.split(operand.fingerprint, CoverRule::stage_layout, context_.stage_layout.within(when));
+        context_.split(operand.fingerprint, CoverRule::builtin_blocks, context_.builtin_blocks.within(when));
     }
 
     /// Raises `highest` to the index that follows the name, and returns where that index is no constant.
@@ -222,14 +222,14 @@ private:
             }
         }
         // The name counts too, since after a bracket with an operator in it, as in `(s == t).x`, it is a swizzle.
-        operand.form.add(unexplained, 0);
-        extend(operand.form, when, name->hash);
+        operand.fingerprint.add(unexplained, 0);
+        extend(operand.fingerprint, when, name->hash);
         if (const auto* namesakes = context_.fields.find(name); namesakes != nullptr && uncertain_.meets(when)) {
             refer(item, Reference::Kind::member, unexplained & uncertain_);
             for (const Variable* member : *namesakes) {
                 const Cond there = uncertain_ & when & member->when;
-                extend(operand.form, there, mix(member->token, member->shape));
-                split_by_traits(context_, operand.form, *member->type, there);
+                extend(operand.fingerprint, there, mix(member->token, member->shape));
+                split_by_traits(context_, operand.fingerprint, *member->type, there);
                 if (member->type->aggregate != nullptr) operand.uncertain |= there;
             }
         }
@@ -240,7 +240,7 @@ private:
     Context& context_;
     const Item* end_;
     Cond when_;
-    Form form_;
+    Fingerprint fingerprint_;
     Cond after_dot_;
     Fact<const Aggregate*> current_;
     Cond uncertain_;
@@ -251,14 +251,14 @@ private:
 
 }  // namespace
 
-Form expression_form(Context& context, Expression expression, Cond when) {
-    return Walk(context, expression, when).result().form;
+Fingerprint expression_fingerprint(Context& context, Expression expression, Cond when) {
+    return Walk(context, expression, when).result().fingerprint;
 }
 
-Form index_form(Context& context, Expression index, Cond when) {
-    Form form = expression_form(context, index, when);
-    context.split(form, CoverRule::constant_values, value_of(context, index, when));
-    return form;
+Fingerprint index_fingerprint(Context& context, Expression index, Cond when) {
+    Fingerprint fingerprint = expression_fingerprint(context, index, when);
+    context.split(fingerprint, CoverRule::constant_values, value_of(context, index, when));
+    return fingerprint;
 }
 
 Hash read_only_shape(const Type& type) { return mix(type.hash, Storage::read_only); }
@@ -279,11 +279,12 @@ Fact<const Type*> named_type(Context& context, std::uint32_t token, Cond when) {
     });
 }
 
-void split_by_traits(const Context& context, Form& form, const Type& type, Cond when, std::uint32_t traits) {
+void split_by_traits(const Context& context, Fingerprint& fingerprint, const Type& type, Cond when,
+                     std::uint32_t traits) {
     if (type.aggregate == nullptr) return;
     const auto relevant = [&](std::uint32_t all) { return all & traits; };
-    context.split(form, CoverRule::struct_traits, type.aggregate->traits.within(when).map(relevant));
-    context.split(form, CoverRule::struct_traits, type.aggregate->twins.within(when));
+    context.split(fingerprint, CoverRule::struct_traits, type.aggregate->traits.within(when).map(relevant));
+    context.split(fingerprint, CoverRule::struct_traits, type.aggregate->twins.within(when));
 }
 
 }  // namespace shv::tool

@@ -1,5 +1,5 @@
-// The form of an expression: its operators, with each operand replaced by its type and access. Variants that differ
-// only in which name or literal of one type they use share a form.
+// The fingerprint of an expression: its operators, with each operand replaced by its type and access. Variants that
+// differ only in which name or literal of one type they use share a fingerprint.
 //
 // A constructor or call whose result type is certain gets obligations of its own and counts as one operand, so the
 // conditional parts of a statement add up instead of multiplying.
@@ -10,10 +10,10 @@
 namespace shv::tool {
 
 /// Also records the uses and calls in it.
-Form expression_form(Context& context, Expression expression, Cond when);
+Fingerprint expression_fingerprint(Context& context, Expression expression, Cond when);
 
 /// The same for what initializes a variable of this type, which may be a list in braces.
-Form initializer_form(Context& context, Expression expression, const Type& type, Cond when);
+Fingerprint initializer_fingerprint(Context& context, Expression expression, const Type& type, Cond when);
 
 /// Of a value of this type that cannot be assigned to.
 Hash read_only_shape(const Type& type);
@@ -22,7 +22,7 @@ Hash read_only_shape(const Type& type);
 Fact<const Type*> named_type(Context& context, std::uint32_t token, Cond when);
 
 /// Splits by what a struct contains, as far as `traits` go; nothing for other types.
-void split_by_traits(const Context& context, Form& form, const Type& type, Cond when,
+void split_by_traits(const Context& context, Fingerprint& fingerprint, const Type& type, Cond when,
                      std::uint32_t traits = value_traits);
 
 }  // namespace shv::tool

@@ -10,11 +10,11 @@ ExtensionSettings::ExtensionSettings(Context& context) : context_(context), ever
                   text.version.map([](Version v) { return mix(0, v.number, v.es, v.compatibility, v.stated); }));
     const bool names_all =
         std::ranges::any_of(text.extensions, [](const ExtensionUse& use) { return use.extension->is("all"); });
-    std::map<std::string_view, Form> states;
+    std::map<std::string_view, Fingerprint> states;
     for (const ExtensionUse& use : text.extensions) {
         const Cond when = text.tokens[use.token].when;
         if (names_all || words_of(use.extension->text).empty()) {
-            context.split(everywhere_, CoverRule::extensions, Form(when, text.tokens[use.token].name->hash));
+            context.split(everywhere_, CoverRule::extensions, Fingerprint(when, text.tokens[use.token].name->hash));
         } else {
             states.try_emplace(use.extension->text, Cond::always(), 0).first->second.set(when, use.behaviour->hash);
         }
@@ -33,8 +33,8 @@ ExtensionSettings::ExtensionSettings(Context& context) : context_(context), ever
     }
 }
 
-Form ExtensionSettings::of_unit(const Unit& unit) const {
-    Form form;
+Fingerprint ExtensionSettings::of_unit(const Unit& unit) const {
+    Fingerprint fingerprint;
     const std::vector<Token>& tokens = context_.text.tokens;
     for (const Narrow& extension : narrow_) {
         const auto is_its_word = [&](const Token& token) {
@@ -45,10 +45,10 @@ Form ExtensionSettings::of_unit(const Unit& unit) const {
         const std::size_t end = std::min<std::size_t>(unit.end, tokens.size());
         if (std::none_of(tokens.data() + std::min<std::size_t>(context_.first, end), tokens.data() + end, is_its_word))
             continue;
-        if (form.empty()) form.add(unit.when, 0);
-        extend(form, extension.state);
+        if (fingerprint.empty()) fingerprint.add(unit.when, 0);
+        extend(fingerprint, extension.state);
     }
-    return form;
+    return fingerprint;
 }
 
 void ExtensionSettings::split_all() const {

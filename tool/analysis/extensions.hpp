@@ -12,7 +12,7 @@ public:
     explicit ExtensionSettings(Context& context);
 
     /// The state of the extensions whose words are among the unit's tokens; empty if there are none.
-    [[nodiscard]] Form of_unit(const Unit& unit) const;
+    [[nodiscard]] Fingerprint of_unit(const Unit& unit) const;
 
     /// Splits all obligations by what bears on all of them.
     void split_all() const;
@@ -20,11 +20,11 @@ public:
 private:
     struct Narrow {
         std::vector<std::string_view> words;
-        Form state;
+        Fingerprint state;
     };
 
     Context& context_;
-    Form everywhere_;
+    Fingerprint everywhere_;
     std::vector<Narrow> narrow_;
 };
 

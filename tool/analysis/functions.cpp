@@ -24,15 +24,15 @@ Cond compare_headers(Context& context, const Function& earlier, const Function& 
     }
     if (!alike.possible()) return alike;
 
-    Form form(alike, earlier.token);
-    extend(form, earlier.returns_qualified);
-    extend(form, later.returns_qualified);
-    extend(form, earlier.has_body, 1);
-    extend(form, later.has_body, 2);
+    Fingerprint fingerprint(alike, earlier.token);
+    extend(fingerprint, earlier.returns_qualified);
+    extend(fingerprint, later.returns_qualified);
+    extend(fingerprint, earlier.has_body, 1);
+    extend(fingerprint, later.has_body, 2);
     // Sizes that the analysis cannot work out may be equal or not, so each combination is tried.
-    extend(form, signature(earlier, alike & sizes_differ));
-    extend(form, signature(later, alike & sizes_differ));
-    context.oblige(CoverRule::second_header, later.token, form);
+    extend(fingerprint, signature(earlier, alike & sizes_differ));
+    extend(fingerprint, signature(later, alike & sizes_differ));
+    context.oblige(CoverRule::second_header, later.token, fingerprint);
     for (const auto& [here, precision] : earlier.returns_precision.within(alike)) {
         const Cond differs =
             later.returns_precision.where([stated = precision](std::string_view p) { return p != stated; });
@@ -70,13 +70,13 @@ void declare_header(Context& context, Function& function, Cond when, std::uint32
 
 }  // namespace
 
-Form signature(const Function& function, Cond when) {
-    Form form(when, 0);
+Fingerprint signature(const Function& function, Cond when) {
+    Fingerprint fingerprint(when, 0);
     for (const Variable* parameter : function.parameters) {
-        extend(form, parameter->when, mix(parameter->type->hash, parameter->qualifiers));
+        extend(fingerprint, parameter->when, mix(parameter->type->hash, parameter->qualifiers));
     }
-    extend(form, function.returns);
-    return form;
+    extend(fingerprint, function.returns);
+    return fingerprint;
 }
 
 void open_function(Context& context) {
@@ -89,29 +89,29 @@ void open_function(Context& context) {
     context.functions[unit.specifier] = &function;
     if (context.function == nullptr) context.function = &function;
 
-    Form form(unit.when, mix(function.name->hash, unit.frame->kind));
-    for (const Variable* returned : declared_variables(context, form, Storage::temporary)) {
+    Fingerprint fingerprint(unit.when, mix(function.name->hash, unit.frame->kind));
+    for (const Variable* returned : declared_variables(context, fingerprint, Storage::temporary)) {
         function.returns.add(returned->when, returned->type);
         function.returns_precision.add(returned->when, returned->precision);
         function.returns_qualified.add(returned->when, returned->hash());
     }
-    context.oblige(form);
+    context.oblige(fingerprint);
 }
 
 void add_parameter(Context& context) {
     const Unit& unit = *context.unit;
     Function& function = *context.functions.at(unit.frame->function);
-    Form form(unit.when, 0);
+    Fingerprint fingerprint(unit.when, 0);
     const bool is_void = unit.specifier->type->is("void") && unit.declarator.name == nullptr;
     if (is_void) {
         function.takes_void |= unit.when;
-        extend(form, unit.when, static_cast<Hash>(unit.frame->kind));
+        extend(fingerprint, unit.when, static_cast<Hash>(unit.frame->kind));
     }
     // glslang looks at a parameter's name only if a body follows, so the obligations for it wait until then.
-    for (Variable* parameter : declared_variables(context, form, Storage::temporary)) {
+    for (Variable* parameter : declared_variables(context, fingerprint, Storage::temporary)) {
         if (!is_void) function.parameters.push_back(parameter);
     }
-    context.oblige(form);
+    context.oblige(fingerprint);
 }
 
 void close_header(Context& context) {
@@ -132,19 +132,19 @@ void close_header(Context& context) {
     if (std::ranges::find(namesakes, &function) == namesakes.end()) namesakes.push_back(&function);
     declare_header(context, function, unit.when, unit.frame->scope - 1);
 
-    Form form(unit.when, mix(0, unit.kind, unit.frame->parent->kind));
-    extend(form, function.returns);
+    Fingerprint fingerprint(unit.when, mix(0, unit.kind, unit.frame->parent->kind));
+    extend(fingerprint, function.returns);
     Cond has_parameters;
     for (const Variable* parameter : function.parameters) has_parameters |= parameter->when;
-    extend(form, has_parameters & function.takes_void, 1);
+    extend(fingerprint, has_parameters & function.takes_void, 1);
     if (function.name->is("main")) {
-        extend(form, has_parameters, 2);
+        extend(fingerprint, has_parameters, 2);
         context.fault(function.token, has_parameters & unit.when, "main cannot have parameters");
     }
     if (may_be_builtin_function(function.name->text)) {
-        context.split(form, CoverRule::second_header, signature(function, unit.when));
+        context.split(fingerprint, CoverRule::second_header, signature(function, unit.when));
     }
-    context.oblige(form);
+    context.oblige(fingerprint);
 
     for (Variable* parameter : function.parameters) {
         if (!has_body || !parameter->when.meets(unit.when)) continue;
@@ -167,9 +167,9 @@ void close_body(Context& context) {
         context.module.function_texts.push_back({when, function.index, context.first, header_end, unit.end});
         context.last = std::max(context.last, header_end - 1);
     }
-    Form form(unit.when - function.returns_value, 0);
-    extend(form, function.returns);
-    context.oblige(CoverRule::missing_return, function.token, form);
+    Fingerprint fingerprint(unit.when - function.returns_value, 0);
+    extend(fingerprint, function.returns);
+    context.oblige(CoverRule::missing_return, function.token, fingerprint);
 }
 
 }  // namespace shv::tool

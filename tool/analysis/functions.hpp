@@ -11,6 +11,6 @@ void close_header(Context& context);
 void close_body(Context& context);
 
 /// The parameters' types and qualifiers, and the return type. It has a case for every combination of them.
-Form signature(const Function& function, Cond when);
+Fingerprint signature(const Function& function, Cond when);
 
 }  // namespace shv::tool

@@ -21,44 +21,44 @@ bool certainly_apart(const Placed& a, const Placed& b) {
 void place(Context& context, CoverRule rule, std::vector<Placed>& earlier_ones, Placed placed) {
     for (const Placed& earlier : earlier_ones) {
         if (certainly_apart(earlier, placed)) continue;
-        Form both = placed.form.within(earlier.form.domain());
-        extend(both, earlier.form);
+        Fingerprint both = placed.fingerprint.within(earlier.fingerprint.domain());
+        extend(both, earlier.fingerprint);
         extend(both, Cond::always(), earlier.token);
         context.oblige(rule, placed.token, both, rule == CoverRule::captures);
     }
     earlier_ones.push_back(std::move(placed));
 }
 
-void place_location(Context& context, const Variable& variable, const Variable& owner, Form& own_form) {
+void place_location(Context& context, const Variable& variable, const Variable& owner, Fingerprint& own_fingerprint) {
     const Cond when = variable.when & owner.when;
     const Fact<Value> slots =
         weigh(*variable.type, when, {}, owner.storage == Storage::uniform ? uniform_locations : varying_locations);
     Value most = Value::of(1);
     for (const auto& [here, count] : slots) most = larger(most, count * element_count(*owner.type, {}));
-    Form form(when, mix(variable.hash(), owner.hash()));
-    extend(form, slots);
-    context.split(own_form, CoverRule::locations, &variable == &owner ? slots : Fact<Value>());
+    Fingerprint fingerprint(when, mix(variable.hash(), owner.hash()));
+    extend(fingerprint, slots);
+    context.split(own_fingerprint, CoverRule::locations, &variable == &owner ? slots : Fact<Value>());
     place(context, CoverRule::locations, context.located,
-          {variable.token, owner.storage, variable.layout->location, most, std::move(form)});
+          {variable.token, owner.storage, variable.layout->location, most, std::move(fingerprint)});
 }
 
 /// Members either all have locations, or follow each other from the block's or from the last one stated.
-void block_locations(Context& context, const Variable& block, Form& form) {
+void block_locations(Context& context, const Variable& block, Fingerprint& fingerprint) {
     Cond some;
     Cond not_all;
     for (const Variable* member : block.type->aggregate->members) {
         (member->layout->location.present() ? some : not_all) |= member->when & block.when;
     }
     if (!some.possible() || !applies(CoverRule::locations)) return;
-    extend(form, some, 1);
+    extend(fingerprint, some, 1);
     for (const Variable* member : block.type->aggregate->members) {
         if (member->layout->location.present() && member->when.meets(block.when))
-            place_location(context, *member, block, form);
+            place_location(context, *member, block, fingerprint);
     }
-    if (!block.layout->location.present()) return extend(form, some & not_all, 2);
-    Form mixed = member_sequence(*block.type->aggregate, some & not_all);
+    if (!block.layout->location.present()) return extend(fingerprint, some & not_all, 2);
+    Fingerprint mixed = member_sequence(*block.type->aggregate, some & not_all);
     extend(mixed, block.when, block.hash());
-    extend(form, mixed);
+    extend(fingerprint, mixed);
     place(context, CoverRule::locations, context.located, {block.token, block.storage, {}, {}, std::move(mixed)});
 }
 
@@ -72,12 +72,12 @@ void member_offsets(Context& context, const Variable& block) {
          BlockLayout(*block.layout, none).members(aggregate, block.layout->order, block.when).members) {
         if (!is_placed(member.variable)) continue;
         const Value offset = member.variable->layout->offset;
-        Form form = member.free_from.map([&](Value free) {
+        Fingerprint fingerprint = member.free_from.map([&](Value free) {
             return free.known() && offset.known() ? hash_of(free.number > offset.number) : free.hash();
         });
-        extend(form, member.offset);
-        extend(form, Cond::always(), mix(member.variable->hash(), block.hash()));
-        context.oblige(CoverRule::member_offsets, member.variable->token, form);
+        extend(fingerprint, member.offset);
+        extend(fingerprint, Cond::always(), mix(member.variable->hash(), block.hash()));
+        context.oblige(CoverRule::member_offsets, member.variable->token, fingerprint);
 
         // glslang does not look when the packing comes from a `layout(std140) uniform;` statement.
         if (!offset.known()) continue;
@@ -90,7 +90,7 @@ void member_offsets(Context& context, const Variable& block) {
     }
 }
 
-void block_rules(Context& context, const Variable& block, Form& form) {
+void block_rules(Context& context, const Variable& block, Fingerprint& fingerprint) {
     const Aggregate& aggregate = *block.type->aggregate;
     // glslang checks each member against the block once the whole declaration has been read.
     for (const Variable* member : aggregate.members) {
@@ -104,12 +104,12 @@ void block_rules(Context& context, const Variable& block, Form& form) {
                           concat("'", member->name->text, "' cannot be interpolated, so it must be flat"));
         }
     }
-    context.split(form, CoverRule::members, aggregate.has_inner_unsized);
+    context.split(fingerprint, CoverRule::members, aggregate.has_inner_unsized);
     if (block.storage == Storage::buffer) {
         context.fault(block.token, aggregate.has_inner_unsized & block.when,
                       "only the last member of a storage block can be unsized");
     }
-    block_locations(context, block, form);
+    block_locations(context, block, fingerprint);
     member_offsets(context, block);
     if (!block.type->name.starts_with("gl_")) return;
 
@@ -120,10 +120,10 @@ void block_rules(Context& context, const Variable& block, Form& form) {
         if (per_vertex)
             context.oblige(CoverRule::use_before_redeclaration, block.token, when & block.when, hash_text(name));
     }
-    Form members = member_sequence(aggregate, block.when);
+    Fingerprint members = member_sequence(aggregate, block.when);
     extend(members, block.when, block.hash());
-    extend(form, members);
-    context.split(form, CoverRule::builtin_blocks, context.builtin_blocks);
+    extend(fingerprint, members);
+    context.split(fingerprint, CoverRule::builtin_blocks, context.builtin_blocks);
     extend(context.builtin_blocks, members);
 }
 
@@ -142,16 +142,16 @@ void atomic_counter(Context& context, const Variable& counter) {
     next.update(counter.when, [&](Value offset) { return offset + bytes; });
 }
 
-void transform_feedback(Context& context, const Variable& output, Form& own_form) {
+void transform_feedback(Context& context, const Variable& output, Fingerprint& own_fingerprint) {
     const Aggregate* aggregate = output.type->aggregate;
     const auto has_xfb = [](const Variable* v) { return v->layout->captures() || v->layout->xfb_buffer.present(); };
     if (!output.layout->captures() && (aggregate == nullptr || std::ranges::none_of(aggregate->members, has_xfb)))
         return;
-    Form form(output.when, output.hash());
-    if (aggregate != nullptr) extend(form, member_sequence(*aggregate, output.when));
-    context.split(own_form, CoverRule::captures, form);
-    context.oblige(CoverRule::captures, output.token, form, true);
-    place(context, CoverRule::captures, context.captured, {output.token, Storage::out, {}, {}, std::move(form)});
+    Fingerprint fingerprint(output.when, output.hash());
+    if (aggregate != nullptr) extend(fingerprint, member_sequence(*aggregate, output.when));
+    context.split(own_fingerprint, CoverRule::captures, fingerprint);
+    context.oblige(CoverRule::captures, output.token, fingerprint, true);
+    place(context, CoverRule::captures, context.captured, {output.token, Storage::out, {}, {}, std::move(fingerprint)});
 }
 
 void check_size_after_use(Context& context, const Variable& array, const Fact<Value>& highest_index) {
@@ -169,7 +169,7 @@ void check_size_after_use(Context& context, const Variable& array, const Fact<Va
 
 /// glslang lets several statements each give a part of the work group's size. Drivers want all to give the same.
 void local_size(Context& context, Cond when) {
-    Form size(when, 0);
+    Fingerprint size(when, 0);
     bool stated = false;
     for (const std::string_view key : {"local_size_x", "local_size_y", "local_size_z"}) {
         Fact<Value> value(when, Value::of(1));
@@ -194,49 +194,50 @@ void local_size(Context& context, Cond when) {
 
 }  // namespace
 
-void split_by_builtin_state(Context& context, const Name* name, Form& form) {
-    context.split(form, CoverRule::use_before_redeclaration, context.builtins_used[name->text]);
-    context.split(form, CoverRule::implicit_sizes, context.builtin_indices[name->text]);
-    context.split(form, CoverRule::builtin_blocks, context.builtin_blocks);
-    extend(form, context.symbols.resolve(name, context.unit->when).map([](const Symbol* s) {
+void split_by_builtin_state(Context& context, const Name* name, Fingerprint& fingerprint) {
+    context.split(fingerprint, CoverRule::use_before_redeclaration, context.builtins_used[name->text]);
+    context.split(fingerprint, CoverRule::implicit_sizes, context.builtin_indices[name->text]);
+    context.split(fingerprint, CoverRule::builtin_blocks, context.builtin_blocks);
+    extend(fingerprint, context.symbols.resolve(name, context.unit->when).map([](const Symbol* s) {
         return s != nullptr ? s->hash : 0;
     }));
 }
 
-void add_to_interface(Context& context, Variable& variable, Form& form) {
+void add_to_interface(Context& context, Variable& variable, Fingerprint& fingerprint) {
     const Storage storage = variable.storage;
     const bool is_varying = storage == Storage::in || storage == Storage::out;
     if (variable.name != nullptr && variable.name->text.starts_with("gl_")) {
-        split_by_builtin_state(context, variable.name, form);
+        split_by_builtin_state(context, variable.name, fingerprint);
         check_size_after_use(context, variable, context.builtin_indices[variable.name->text].within(variable.when));
     }
-    if (variable.is_block()) block_rules(context, variable, form);
+    if (variable.is_block()) block_rules(context, variable, fingerprint);
     if (variable.type->builtin.scalar == Scalar::atomic_counter) atomic_counter(context, variable);
     if (variable.name == nullptr && !variable.is_block()) return;
     if (!is_varying && storage != Storage::uniform && storage != Storage::buffer) return;
 
     context.model.interface.push_back(&variable);
-    if (variable.layout->location.present()) place_location(context, variable, variable, form);
-    if (storage == Storage::out) transform_feedback(context, variable, form);
-    if (is_varying && variable.type->is_array()) context.split(form, CoverRule::stage_layout, context.stage_layout);
+    if (variable.layout->location.present()) place_location(context, variable, variable, fingerprint);
+    if (storage == Storage::out) transform_feedback(context, variable, fingerprint);
+    if (is_varying && variable.type->is_array())
+        context.split(fingerprint, CoverRule::stage_layout, context.stage_layout);
     if (variable.layout->binding.present() && variable.type->aggregate != nullptr && !variable.is_block()) {
-        extend(form, weigh(*variable.type, variable.when, {}, std::mem_fn(&BuiltinType::is_opaque)));
+        extend(fingerprint, weigh(*variable.type, variable.when, {}, std::mem_fn(&BuiltinType::is_opaque)));
     }
 }
 
-void layout_statement(Context& context, Form& form) {
+void layout_statement(Context& context, Fingerprint& fingerprint) {
     const Unit& unit = *context.unit;
     const Storage storage = storage_of(*unit.specifier, context.text.stage, Storage::temporary);
-    extend(form, unit.when, qualifier_hash(*unit.specifier));
+    extend(fingerprint, unit.when, qualifier_hash(*unit.specifier));
     Fact<const Layout*>& defaults =
         context.layout_defaults.try_emplace(storage, Cond::always(), context.model.layout({})).first->second;
-    for (const auto& [when, layout] : layout_of(context, *unit.specifier, unit.when, form)) {
+    for (const auto& [when, layout] : layout_of(context, *unit.specifier, unit.when, fingerprint)) {
         const Layout& stated = *layout;
         defaults.update(when, [&](const Layout* old) {
             return context.model.layout(with_defaults(with_defaults({}, stated), *old));
         });
         if (stated.captures()) {
-            Form stride(when, stated.hash());
+            Fingerprint stride(when, stated.hash());
             extend(stride, defaults);
             context.oblige(CoverRule::captures, unit.begin, stride, true);
             place(context, CoverRule::captures, context.captured,
@@ -245,18 +246,18 @@ void layout_statement(Context& context, Form& form) {
         if (stated.others == 0) continue;
         local_size(context, when);
         // It may contradict an earlier statement, the size of an earlier array, or an index already used.
-        context.split(form, CoverRule::stage_layout, context.stage_layout.within(when));
+        context.split(fingerprint, CoverRule::stage_layout, context.stage_layout.within(when));
         for (const Variable* array : context.model.interface) {
             if (array->storage != storage || !array->type->is_array()) continue;
-            Form both(when & array->when, mix(stated.others, array->hash()));
+            Fingerprint both(when & array->when, mix(stated.others, array->hash()));
             extend(both, array->highest_index);
             context.oblige(CoverRule::stage_layout, unit.begin, both);
         }
         for (const char* name : {"gl_in", "gl_out", "gl_WorkGroupSize"}) {
-            context.split(form, CoverRule::stage_layout, context.builtins_used[name]);
-            context.split(form, CoverRule::stage_layout, context.builtin_indices[name]);
+            context.split(fingerprint, CoverRule::stage_layout, context.builtins_used[name]);
+            context.split(fingerprint, CoverRule::stage_layout, context.builtin_indices[name]);
         }
-        context.split(form, CoverRule::builtin_blocks, context.builtin_blocks);
+        context.split(fingerprint, CoverRule::builtin_blocks, context.builtin_blocks);
         extend(context.stage_layout, when, mix(stated.others, storage));
     }
 }

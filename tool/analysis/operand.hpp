@@ -7,18 +7,18 @@ namespace shv::tool {
 
 /// A name, call or bracket group, as the expression around it sees it.
 struct Operand {
-    Form form;
+    Fingerprint fingerprint;
     /// Where it is a struct or block, or an array of them.
     Fact<const Aggregate*> aggregate;
     /// Where it may be a struct, but the analysis cannot tell which.
     Cond uncertain;
 
     void add(Cond when, Hash hash, const Type& type) {
-        form.add(when, hash);
+        fingerprint.add(when, hash);
         if (type.aggregate != nullptr) aggregate.add(when, type.aggregate);
     }
-    void add(const Form& cases) {
-        for (const auto& [when, hash] : cases) form.add(when, hash);
+    void add(const Fingerprint& cases) {
+        for (const auto& [when, hash] : cases) fingerprint.add(when, hash);
     }
 };
 
@@ -29,6 +29,6 @@ Operand call(Context& context, const Item& name, const Item& arguments, Cond whe
 Operand construct_array(Context& context, const Type& element, const Item& size, const Item& arguments, Cond when);
 
 /// What stands between square brackets.
-Form index_form(Context& context, Expression index, Cond when);
+Fingerprint index_fingerprint(Context& context, Expression index, Cond when);
 
 }  // namespace shv::tool

@@ -36,11 +36,11 @@ Layout with_entry(Layout layout, std::string key, Value value) {
     return layout;
 }
 
-/// A value in an array size or a layout, with `form` extended by what its validity depends on.
-Fact<Value> constant(Context& context, Expression expression, Cond when, Form& form) {
+/// A value in an array size or a layout, with `fingerprint` extended by what its validity depends on.
+Fact<Value> constant(Context& context, Expression expression, Cond when, Fingerprint& fingerprint) {
     Fact<Value> value = value_of(context, expression, when);
-    extend(form, expression_form(context, expression, when));
-    context.split(form, CoverRule::constant_values, value);
+    extend(fingerprint, expression_fingerprint(context, expression, when));
+    context.split(fingerprint, CoverRule::constant_values, value);
     return value;
 }
 
@@ -69,14 +69,14 @@ Hash qualifier_hash(const Specifier& specifier) {
     return hash;
 }
 
-Fact<const Layout*> layout_of(Context& context, const Specifier& specifier, Cond when, Form& form) {
+Fact<const Layout*> layout_of(Context& context, const Specifier& specifier, Cond when, Fingerprint& fingerprint) {
     Fact<const Layout*> layouts(when, context.model.layout({}));
     for (const LayoutEntry& entry : specifier.layout) {
         // Before 440 a value must be a literal, and not a constant of the same type.
         for (const Item& item : entry.value) {
-            if (item.token->name->is_identifier()) extend(form, item.token->when, 1);
+            if (item.token->name->is_identifier()) extend(fingerprint, item.token->when, 1);
         }
-        layouts.fold(constant(context, entry.value, when, form), [&](const Layout* layout, Value value) {
+        layouts.fold(constant(context, entry.value, when, fingerprint), [&](const Layout* layout, Value value) {
             return context.model.layout(with_entry(*layout, std::string(entry.key->text), value));
         });
     }
@@ -84,20 +84,20 @@ Fact<const Layout*> layout_of(Context& context, const Specifier& specifier, Cond
 }
 
 Fact<const Type*> type_of(Context& context, const Specifier& specifier, const Declarator& declarator, Cond when,
-                          Form& form) {
+                          Fingerprint& fingerprint) {
     Fact<const Type*> types;
     if (specifier.body == Specifier::Body::none) {
         types = named_type(context, specifier.type_token, when);
-        extend(form, when, specifier.type->hash);
+        extend(fingerprint, when, specifier.type->hash);
     } else {
         const std::string_view name = specifier.type != nullptr ? specifier.type->text : "";
         types.add(when, context.model.type({name, {}, context.aggregates.at(&specifier), {}}));
     }
-    context.split(form, CoverRule::names, types);
+    context.split(fingerprint, CoverRule::names, types);
     for (const auto* sizes : {&declarator.sizes, &specifier.sizes}) {
-        extend(form, when, sizes->size());
+        extend(fingerprint, when, sizes->size());
         for (const Expression size : *sizes) {
-            types.fold(constant(context, size, when, form), [&](const Type* type, Value value) {
+            types.fold(constant(context, size, when, fingerprint), [&](const Type* type, Value value) {
                 std::vector<Value> longer = type->sizes;
                 longer.push_back(value);
                 return context.model.with_sizes(*type, std::move(longer));

@@ -10,10 +10,10 @@ Storage storage_of(const Specifier& specifier, Stage stage, Storage unqualified)
 /// The qualifier words, in order.
 Hash qualifier_hash(const Specifier& specifier);
 
-/// Each extends `form` by what decides whether the expressions in it are valid.
-Fact<const Layout*> layout_of(Context& context, const Specifier& specifier, Cond when, Form& form);
+/// Each extends `fingerprint` by what decides whether the expressions in it are valid.
+Fact<const Layout*> layout_of(Context& context, const Specifier& specifier, Cond when, Fingerprint& fingerprint);
 Fact<const Type*> type_of(Context& context, const Specifier& specifier, const Declarator& declarator, Cond when,
-                          Form& form);
+                          Fingerprint& fingerprint);
 
 /// `own`, with what it leaves open taken from `defaults`.
 Layout with_defaults(Layout own, const Layout& defaults);

@@ -42,12 +42,12 @@ void es_outputs(Context& context) {
 
 /// Clip and cull distances and texture coordinates have limits on the sizes that their indices give them.
 void builtin_sizes(Context& context) {
-    Form form(Cond::always(), 0);
+    Fingerprint fingerprint(Cond::always(), 0);
     for (const char* name : {"gl_ClipDistance", "gl_CullDistance"}) {
-        extend(form, context.builtin_indices[name]);
+        extend(fingerprint, context.builtin_indices[name]);
         context.module.needs_functions_linked |= context.module.uses(name);
     }
-    if (form.size() > 1) context.oblige(CoverRule::implicit_sizes, no_token, form, true);
+    if (fingerprint.size() > 1) context.oblige(CoverRule::implicit_sizes, no_token, fingerprint, true);
 }
 
 /// Replaces each unsized uniform array by one for each size that its indices give it.

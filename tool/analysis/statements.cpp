@@ -33,10 +33,10 @@ std::uint32_t kind_seen(const Unit& unit, const StageText& text) {
     }
 }
 
-void return_statement(Context& context, Form& form) {
+void return_statement(Context& context, Fingerprint& fingerprint) {
     const Unit& unit = *context.unit;
     Function& function = *context.function;
-    context.split(form, CoverRule::return_type, function.returns);
+    context.split(fingerprint, CoverRule::return_type, function.returns);
     for (const Item& item : unit.expression) function.returns_value |= item.token->when & unit.when;
     if (function.name->is("main")) context.returned_from_main |= unit.when;
 }
@@ -55,25 +55,26 @@ SwitchState& enclosing_switch(Context& context) { return context.switches[contex
 void statement(Context& context) {
     const Unit& unit = *context.unit;
     const Frame::Kind place = unit.frame->kind;
-    Form form = expression_form(context, unit.expression, unit.when);
+    Fingerprint fingerprint = expression_fingerprint(context, unit.expression, unit.when);
     const bool is_test =
         place == Frame::Kind::for_test || place == Frame::Kind::while_test || place == Frame::Kind::after_do;
-    extend(form, unit.when,
+    extend(fingerprint, unit.when,
            mix(unit.keyword != nullptr ? unit.keyword->hash : 0, is_test ? place : Frame::Kind::global));
     if (unit.keyword != nullptr) {
-        if (unit.keyword->is("return")) return_statement(context, form);
-        if (unit.keyword->is("break") || unit.keyword->is("continue")) extend(form, unit.when, surroundings(context));
+        if (unit.keyword->is("return")) return_statement(context, fingerprint);
+        if (unit.keyword->is("break") || unit.keyword->is("continue"))
+            extend(fingerprint, unit.when, surroundings(context));
     }
-    context.oblige(form);
+    context.oblige(fingerprint);
 }
 
 void label(Context& context) {
     const Unit& unit = *context.unit;
-    Form form = index_form(context, unit.expression, unit.when);
+    Fingerprint fingerprint = index_fingerprint(context, unit.expression, unit.when);
     const bool directly_in_switch = unit.frame->kind == Frame::Kind::switch_body;
-    extend(form, unit.when,
+    extend(fingerprint, unit.when,
            mix(unit.keyword->hash, surroundings(context), directly_in_switch && applies(CoverRule::statement_context)));
-    context.oblige(form);
+    context.oblige(fingerprint);
     if (!directly_in_switch) return;
 
     SwitchState& state = enclosing_switch(context);
@@ -97,9 +98,9 @@ void label(Context& context) {
 void close_switch(Context& context) {
     const SwitchState& state = enclosing_switch(context);
     context.first = context.unit->frame->switch_token;
-    Form form(context.unit->when, 1);
-    extend(form, state.since_label);
-    context.oblige(CoverRule::switch_order, context.first, form);
+    Fingerprint fingerprint(context.unit->when, 1);
+    extend(fingerprint, state.since_label);
+    context.oblige(CoverRule::switch_order, context.first, fingerprint);
     const auto where = [&](auto test) { return state.since_label.where(test) & context.unit->when; };
     context.fault(context.unit->begin, where([](std::uint32_t seen) { return seen == seen_label; }),
                   "the last label of a switch needs a statement");

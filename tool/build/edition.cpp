@@ -30,18 +30,18 @@ std::vector<Module> read_stages(const ProgramEntry& entry, EffectSpace& space, E
 /// The stages that follow reading, in the order of `run`.
 class Pipeline {
 public:
-    Pipeline(BuiltProgram& built, const BuildContext& context, Court& court)
-        : built_(built), context_(context), court_(court), compiler_(built.stages, context.compile_cache) {}
+    Pipeline(BuiltProgram& built, const BuildContext& context, Validation& validation)
+        : built_(built), context_(context), validation_(validation), compiler_(built.stages, context.compile_cache) {}
 
     Diagnostics run() && {
         collect_early_faults();
         // Writing needs the compiler only for sizes that the analysis cannot work out, so mostly the two run at once.
         const bool writes_meanwhile = !needs_compiler_numbers(built_.stages);
-        const Numbers numbers = validate(built_, compiler_, context_.options.exhaustive, court_,
+        const Numbers numbers = validate(built_, compiler_, context_.options.exhaustive, validation_,
                                          writes_meanwhile ? std::function([&] { write({}); }) : nullptr);
         if (!writes_meanwhile) write(numbers);
-        if (court_.complete) link(numbers);
-        Diagnostics diagnostics = report_faults(built_.faults, court_.complete, built_.name, *built_.space);
+        if (validation_.complete) link(numbers);
+        Diagnostics diagnostics = report_faults(built_.faults, validation_.complete, built_.name, *built_.space);
         if (!has_errors(diagnostics)) confirm_written();
         return diagnostics;
     }
@@ -62,7 +62,7 @@ private:
         try {
             bindings_.emplace(built_.stages, numbers_ = numbers, built_.space->settings());
             write_program(built_, numbers_, *bindings_);
-            refusal_ = compile_shipped_text(built_, compiler_, passing(), court_);
+            refusal_ = compile_shipped_text(built_, compiler_, passing(), validation_);
         } catch (const Fatal&) {
             passed_limit_ = std::current_exception();
         } catch (const LimitExceeded&) {
@@ -87,7 +87,7 @@ private:
     void confirm_written() {
         if (passed_limit_) std::rethrow_exception(passed_limit_);
         // The refused variant may have been for a kind of driver that has since got a warning.
-        if (refusal_) refusal_ = compile_shipped_text(built_, compiler_, passing(), court_);
+        if (refusal_) refusal_ = compile_shipped_text(built_, compiler_, passing(), validation_);
         if (!refusal_) return;
         throw InternalError(
             concat("glslang accepts the ", pack::name_of(built_.stages[refusal_->failure.stage].text.stage),
@@ -97,7 +97,7 @@ private:
 
     BuiltProgram& built_;
     const BuildContext& context_;
-    Court& court_;
+    Validation& validation_;
     ExcerptCompiler compiler_;
     Numbers numbers_;
     std::optional<Bindings> bindings_;
@@ -113,13 +113,13 @@ EditionResult build_edition(const ProgramEntry& entry, const Settings& settings,
     BuiltProgram& built = result.built;
     built.name = entry.name;
     built.kind = kind;
-    Court court{context.workers, context.options.budget(), context.options.progress, built.faults};
+    Validation validation{context.workers, context.options.budget(), context.options.progress, built.faults};
     std::optional<Diagnostic> stopped;
     try {
-        built.space = std::make_unique<EffectSpace>(settings, context.sources.names(), court.budget);
+        built.space = std::make_unique<EffectSpace>(settings, context.sources.names(), validation.budget);
         built.stages = read_stages(entry, *built.space, kind, files, context.workers);
         result.read_completely = true;
-        result.diagnostics = Pipeline(built, context, court).run();
+        result.diagnostics = Pipeline(built, context, validation).run();
     } catch (const Fatal& fatal) {
         stopped = fatal.diagnostic;
     } catch (const LimitExceeded& limit) {
@@ -131,7 +131,7 @@ EditionResult build_edition(const ProgramEntry& entry, const Settings& settings,
         if (built.space) stopped->reach = whole_program(entry.name, *built.space);
         result.diagnostics.push_back(std::move(*stopped));
     }
-    result.compiles = court.compiles;
+    result.compiles = validation.compiles;
     return result;
 }
 

@@ -1,8 +1,8 @@
 #include "export/convert.hpp"
 
 #include "export/cross.hpp"
-#include "export/lift.hpp"
 #include "export/rewire.hpp"
+#include "export/spirv_source.hpp"
 
 namespace shv::tool {
 namespace {
@@ -22,27 +22,27 @@ void follow_renames(Wiring& wiring, const Renames& renames, const pack::Reader& 
     }
 }
 
-/// What the shader's source calls each uniform and attribute that has another name in the lifted text.
-Renames source_names(const Renames& lifted, const pack::Reader& reader, const StageOfVariant& variant) {
+/// What the shader's source calls each uniform and attribute that has another name in the rewritten text.
+Renames source_names(const Renames& renames, const pack::Reader& reader, const StageOfVariant& variant) {
     Renames names;
     reader.for_each(variant.edition->uniforms, variant.mask, [&](const pack::Uniform& uniform) {
         names.emplace(root_of(reader[uniform.gl_name]), root_of(reader.uniform_name(uniform.name)));
     });
     reader.for_each(variant.edition->attributes, variant.mask,
                     [&](const pack::Port& port) { names.emplace(reader[port.gl_name], reader[port.name]); });
-    for (const auto& [now, before] : lifted) names[now] = names.contains(before) ? names[before] : before;
+    for (const auto& [now, before] : renames) names[now] = names.contains(before) ? names[before] : before;
     return names;
 }
 
 }  // namespace
 
-std::shared_ptr<const LiftedStage> Converter::lift(const StageOfVariant& variant, Version version) {
+std::shared_ptr<const SpirvSource> Converter::source_for(const StageOfVariant& variant, Version version) {
     std::unique_lock lock(mutex_);
-    Lifting& lifting = liftings_[{variant.edition, variant.stage, version}];
+    Shared& shared = sources_[{variant.edition, variant.stage, version}];
     lock.unlock();
-    const std::lock_guard own_lock(lifting.mutex);
-    if (!lifting.stage) lifting.stage = std::make_shared<LiftedStage>(reader_, variant, version, format_);
-    return lifting.stage;
+    const std::lock_guard own_lock(shared.mutex);
+    if (!shared.stage) shared.stage = std::make_shared<SpirvSource>(reader_, variant, version, format_);
+    return shared.stage;
 }
 
 Converted Converter::Job::convert(const StageOfVariant& variant) try {
@@ -63,14 +63,14 @@ Converted Converter::Job::translate(const StageOfVariant& variant) {
     const Stage stage = reader_[variant.edition->stages][variant.stage].stage;
     const bool for_vulkan = format_.kind == Kind::spirv_vulkan;
     Wiring wiring = wire(reader_, *variant.edition, variant.stage, variant.mask, text_);
-    follow_renames(wiring, lifted_->renames(), reader_, variant);
+    follow_renames(wiring, source_->renames(), reader_, variant);
     Spirv module = rewire(module_, stage, wiring, for_vulkan);
     if (format_.is_spirv()) {
         std::string bytes(reinterpret_cast<const char*>(module.data()), std::span(module).size_bytes());
         return {std::move(bytes), for_vulkan ? describe_descriptors(std::move(module)) : ""};
     }
     Converted converted = to_dialect(std::move(module), format_.dialect, format_.has_initializers(),
-                                     source_names(lifted_->renames(), reader_, variant));
+                                     source_names(source_->renames(), reader_, variant));
     // SPIRV-Cross writes some things that the version lacks.
     if (const auto error = tool::compile({stage, format_.dialect, converted.shader})) throw Fatal({}, error->message);
     return converted;
@@ -84,10 +84,10 @@ void Converter::Job::compile(const StageOfVariant& variant) {
                 {}, concat("'", name,
                            "' is a sampler inside a struct, which can have no binding; make it a uniform of its own"));
     });
-    const Version version = lifted_version(version_of(text_));
-    lifted_ = converter_.lift(variant, version);
+    const Version version = spirv_version(version_of(text_));
+    source_ = converter_.source_for(variant, version);
     const ShaderSource source{reader_[variant.edition->stages][variant.stage].stage, version,
-                              lifted_->text(variant.mask)};
+                              source_->text(variant.mask)};
     const auto error = compile_to_spirv(source, format_.kind == Kind::spirv_vulkan, module_);
     if (error) throw Fatal({}, with_its_line(*error, source.text));
 }

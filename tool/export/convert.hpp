@@ -9,7 +9,7 @@
 
 namespace shv::tool {
 
-class LiftedStage;
+class SpirvSource;
 
 /// What the conversions of one export share. Safe to share between threads.
 class Converter {
@@ -33,22 +33,22 @@ public:
         const pack::Reader& reader_ = converter_.reader_;
         const ExportFormat& format_ = converter_.format_;
         std::string text_;
-        std::shared_ptr<const LiftedStage> lifted_;
+        std::shared_ptr<const SpirvSource> source_;
         Spirv module_;
     };
 
 private:
-    struct Lifting {
+    struct Shared {
         std::mutex mutex;
-        std::shared_ptr<const LiftedStage> stage;
+        std::shared_ptr<const SpirvSource> stage;
     };
 
-    std::shared_ptr<const LiftedStage> lift(const StageOfVariant& variant, Version version);
+    std::shared_ptr<const SpirvSource> source_for(const StageOfVariant& variant, Version version);
 
     const pack::Reader& reader_;
     const ExportFormat& format_;
     std::mutex mutex_;
-    std::map<std::tuple<const pack::Edition*, std::uint32_t, Version>, Lifting> liftings_;
+    std::map<std::tuple<const pack::Edition*, std::uint32_t, Version>, Shared> sources_;
 };
 
 }  // namespace shv::tool

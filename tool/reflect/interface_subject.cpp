@@ -104,7 +104,7 @@ void InterfaceSubject::pair_stages(std::size_t earlier, std::size_t later) {
     }
 }
 
-Verdict InterfaceSubject::judge(const Witness& witness) {
+Verdict InterfaceSubject::compile(const Witness& witness) {
     const auto stages = compiler_.stages();
     std::vector<Spirv> modules;
     const auto probe = [&](bool whole) {

@@ -16,7 +16,7 @@ public:
 
     std::vector<Obligation> take_obligations() { return std::move(obligations_); }
 
-    Verdict judge(const Witness& witness) override;
+    Verdict compile(const Witness& witness) override;
     [[nodiscard]] bool may_explain(const Obligation& obligation, const Failure& failure) const override;
     [[nodiscard]] std::optional<Cond> evident_reach(const Failure& /*failure*/) const override { return {}; }
     [[nodiscard]] Diagnostic report(const Failure& failure, const Obligation* cause) const override;

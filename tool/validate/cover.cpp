@@ -76,7 +76,7 @@ Cover::Choice Cover::choose(Cond allowed, std::size_t most) const {
     return choice;
 }
 
-const Obligation* Cover::discharge(const Witness& witness, Cond& misjudged) {
+const Obligation* Cover::close_met(const Witness& witness, Cond& misparsed) {
     const Obligation* unknown = nullptr;
     for (Group& group : groups_) {
         if (group.open.empty() || !group.when.holds(witness.variant)) continue;
@@ -84,7 +84,7 @@ const Obligation* Cover::discharge(const Witness& witness, Cond& misjudged) {
             if (!witness.meets(*obligation)) return false;
             if (obligation->unknown) {
                 unknown = obligation;
-                misjudged |= obligation->when;
+                misparsed |= obligation->when;
             }
             return true;
         });

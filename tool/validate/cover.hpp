@@ -1,4 +1,9 @@
 // Chooses few variants that together meet a set of obligations. It knows nothing of GLSL.
+//
+// This is a greedy set cover on conditions. It starts from all legal variants and goes through the obligations, the
+// rarest first. Each one that still has a variant in common with the candidates narrows them. Any variant that is left
+// is a witness for all of those, and the obligations that it does not meet go into the next round. For `A`, `!A`, `B`
+// and `A && !B`, the first round narrows to `A && !B` and the second to `!A && B`.
 #pragma once
 
 #include <vector>
@@ -30,8 +35,8 @@ public:
     [[nodiscard]] Choice choose(Cond allowed, std::size_t most) const;
 
     /// Closes the obligations that a passing witness meets. If the parser did not understand one of them, adds its
-    /// variants to `misjudged` and returns it.
-    const Obligation* discharge(const Witness& witness, Cond& misjudged);
+    /// variants to `misparsed` and returns it.
+    const Obligation* close_met(const Witness& witness, Cond& misparsed);
 
     /// The open obligations that hold in a variant.
     [[nodiscard]] std::vector<const Obligation*> open_in(const Variant& variant) const;

@@ -40,7 +40,7 @@ bool is_past_glslangs_limits(const Failure& failure) {
 }  // namespace
 
 std::optional<Refusal> compile_shipped_text(const BuiltProgram& program, ExcerptCompiler& compiler, Cond variants,
-                                            Court& court) {
+                                            Validation& validation) {
     struct Task {
         std::size_t stage;
         Variant variant;
@@ -56,7 +56,7 @@ std::optional<Refusal> compile_shipped_text(const BuiltProgram& program, Excerpt
             tasks.push_back({stage, witness.variant, &witness == witnesses.data()});
         if (witnesses.size() > 1) declarations[stage] = declarations_of(program.stages[stage], edits, *program.space);
     }
-    court.workers.for_each(tasks.size(), [&](std::size_t i) {
+    validation.workers.for_each(tasks.size(), [&](std::size_t i) {
         Task& task = tasks[i];
         const auto compile = [&](const std::vector<TextFragment>& fragments, Depth depth) {
             std::string text = variant_text(fragments, task.variant, fullest_form(program, task.variant));
@@ -72,7 +72,7 @@ std::optional<Refusal> compile_shipped_text(const BuiltProgram& program, Excerpt
     });
     std::optional<Refusal> refusal;
     for (Task& task : tasks) {
-        court.compiles += task.verdict.compiles;
+        validation.compiles += task.verdict.compiles;
         if (!refusal && task.verdict.failure && !is_past_glslangs_limits(*task.verdict.failure))
             refusal = {task.variant, std::move(*task.verdict.failure)};
     }

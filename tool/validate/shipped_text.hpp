@@ -4,7 +4,7 @@
 
 #include "emit/built_program.hpp"
 #include "validate/excerpt_compiler.hpp"
-#include "validate/trial.hpp"
+#include "validate/fault_search.hpp"
 
 namespace shv::tool {
 
@@ -16,6 +16,6 @@ struct Refusal {
 /// Each edit of a declaration is in one of the variants that it compiles for a stage. The first is compiled whole, and
 /// the others without their functions, which no such edit touches.
 std::optional<Refusal> compile_shipped_text(const BuiltProgram& program, ExcerptCompiler& compiler, Cond variants,
-                                            Court& court);
+                                            Validation& validation);
 
 }  // namespace shv::tool

@@ -4,7 +4,7 @@
 
 namespace shv::tool {
 
-Verdict StageSubject::judge(const Witness& witness) {
+Verdict StageSubject::compile(const Witness& witness) {
     const Variant& variant = witness.variant;
     std::size_t compiles = 0;
     const auto run = [&](std::span<const ExcerptCompiler::Part> parts, Depth depth) {

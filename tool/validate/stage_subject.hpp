@@ -10,7 +10,7 @@ public:
     StageSubject(ExcerptCompiler& compiler, std::size_t first, std::size_t count)
         : compiler_(compiler), first_(first), stages_(compiler.stages().subspan(first, count)) {}
 
-    Verdict judge(const Witness& witness) override;
+    Verdict compile(const Witness& witness) override;
     [[nodiscard]] std::vector<Cond> text_conditions() const override;
     [[nodiscard]] bool may_explain(const Obligation& obligation, const Failure& failure) const override;
     [[nodiscard]] std::optional<Cond> evident_reach(const Failure& failure) const override;

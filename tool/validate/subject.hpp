@@ -30,7 +30,7 @@ public:
     virtual ~Subject() = default;
 
     /// Called from several threads at once. A failure is always one of the whole variant.
-    [[nodiscard]] virtual Verdict judge(const Witness& witness) = 0;
+    [[nodiscard]] virtual Verdict compile(const Witness& witness) = 0;
 
     /// Variants that agree on all of these have the same text.
     [[nodiscard]] virtual std::vector<Cond> text_conditions() const = 0;

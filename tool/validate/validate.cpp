@@ -23,35 +23,36 @@ bool needs_compiler_numbers(std::span<const Module> stages) {
         stages, [](const Module& stage) { return std::ranges::any_of(stage.model.interface, has_unknown_numbers); });
 }
 
-Numbers validate(Checked& program, ExcerptCompiler& compiler, bool exhaustive, Court& court,
+Numbers validate(Checked& program, ExcerptCompiler& compiler, bool exhaustive, Validation& validation,
                  const std::function<void()>& meanwhile) {
     std::vector<Module>& stages = program.stages;
     const Cond legal = program.space->legal();
     std::deque<StageSubject> subjects;
-    std::deque<Trial> trials;
+    std::deque<FaultSearch> searches;
     if (exhaustive) {
-        const LimitExceeded limit("the program has too many distinct texts to compile them all", court.budget,
+        const LimitExceeded limit("the program has too many distinct texts to compile them all", validation.budget,
                                   "raise it with --max-compiles");
-        Trial(court, subjects.emplace_back(compiler, 0, stages.size()), {}, legal - failing(court.faults))
+        FaultSearch(validation, subjects.emplace_back(compiler, 0, stages.size()), {},
+                    legal - failing(validation.faults))
             .enumerate(Cond::always(), stages[0].text.error(0, limit.what()));
     }
     for (std::size_t i = 0; i < stages.size() && !exhaustive; ++i) {
-        trials.emplace_back(court, subjects.emplace_back(compiler, i, 1), std::move(stages[i].obligations),
-                            legal - failing(stages[i].text.faults));
+        searches.emplace_back(validation, subjects.emplace_back(compiler, i, 1), std::move(stages[i].obligations),
+                              legal - failing(stages[i].text.faults));
     }
     InterfaceSubject interface(compiler);
-    Trial probes(court, interface, interface.take_obligations(), legal - failing(court.faults));
+    FaultSearch probes(validation, interface, interface.take_obligations(), legal - failing(validation.faults));
 
-    std::vector<Trial*> all;
-    all.reserve(trials.size() + 1);
-    for (Trial& trial : trials) all.push_back(&trial);
+    std::vector<FaultSearch*> all;
+    all.reserve(searches.size() + 1);
+    for (FaultSearch& search : searches) all.push_back(&search);
     all.push_back(&probes);
-    Trial::open(all, meanwhile);
-    for (Trial& trial : trials) trial.settle();
-    if (!court.complete) return {};
-    probes.exclude(failing(court.faults));
-    probes.settle();
-    return interface.numbers(!failing(court.faults));
+    FaultSearch::start_all(all, meanwhile);
+    for (FaultSearch& search : searches) search.finish();
+    if (!validation.complete) return {};
+    probes.exclude(failing(validation.faults));
+    probes.finish();
+    return interface.numbers(!failing(validation.faults));
 }
 
 }  // namespace shv::tool

@@ -3,7 +3,7 @@
 #include "analysis/extents.hpp"
 #include "validate/checked.hpp"
 #include "validate/excerpt_compiler.hpp"
-#include "validate/trial.hpp"
+#include "validate/fault_search.hpp"
 
 namespace shv::tool {
 
@@ -11,8 +11,8 @@ namespace shv::tool {
 bool needs_compiler_numbers(std::span<const Module> stages);
 
 /// Compiles a cover of each stage, or with `exhaustive` every distinct text, and one of the interface between them.
-/// Returns the numbers that the compiler found. `meanwhile` may be null; see Trial::open.
-Numbers validate(Checked& program, ExcerptCompiler& compiler, bool exhaustive, Court& court,
+/// Returns the numbers that the compiler found. `meanwhile` may be null; see FaultSearch::start_all.
+Numbers validate(Checked& program, ExcerptCompiler& compiler, bool exhaustive, Validation& validation,
                  const std::function<void()>& meanwhile);
 
 }  // namespace shv::tool

@@ -1,4 +1,4 @@
-#include "export/lift.hpp"
+#include "export/spirv_source.hpp"
 
 #include "condition/queries.hpp"
 #include "export/booleans.hpp"
@@ -82,11 +82,11 @@ StageFile as_file(const pack::Reader& reader, const pack::StageText& stage, Cond
 
 }  // namespace
 
-Version lifted_version(Version written) {
+Version spirv_version(Version written) {
     return {std::max(written.number, written.es ? 310 : 330), written.es, false, true};
 }
 
-LiftedStage::LiftedStage(const pack::Reader& reader, const StageOfVariant& source, Version version,
+SpirvSource::SpirvSource(const pack::Reader& reader, const StageOfVariant& source, Version version,
                          const ExportFormat& format)
     : space_(settings_, sources_.names(), limits::exhaustive_compiles) {
     const pack::StageText stage = reader[source.edition->stages][source.stage];

@@ -7,12 +7,12 @@
 namespace shv::tool {
 
 /// The version that SPIR-V is made from: the text's own, and at least 330 or 310 es.
-Version lifted_version(Version written);
+Version spirv_version(Version written);
 
-class LiftedStage {
+class SpirvSource {
 public:
-    /// It serves the variants of `source`'s stage for which `lifted_version` is `version`. Throws Fatal.
-    LiftedStage(const pack::Reader& reader, const StageOfVariant& source, Version version, const ExportFormat& format);
+    /// It serves the variants of `source`'s stage for which `spirv_version` is `version`. Throws Fatal.
+    SpirvSource(const pack::Reader& reader, const StageOfVariant& source, Version version, const ExportFormat& format);
 
     /// May be called from several threads at once.
     [[nodiscard]] std::string text(std::uint64_t mask) const { return variant_text(fragments_, mask); }
