@@ -5,11 +5,12 @@
 namespace shv::tool {
 namespace {
 
-/// The form with the most edits.
+/// The form with the most edits. That of 300 es is relabelled as 310 es, whose tables would take glslang twice as long
+/// as the whole build, and the runtime falls back on the plain form if a driver refuses it.
 pack::Form fullest_form(const BuiltProgram& program, const Variant& variant) {
     pack::Form form = pack::Form::plain;
     for (const FormRequirement& requirement : program.requirements) {
-        if (requirement.when.holds(variant)) form = std::max(form, requirement.form);
+        if (requirement.es_version == 0 && requirement.when.holds(variant)) form = std::max(form, requirement.form);
     }
     return form;
 }
