@@ -2,6 +2,8 @@
 
 #include <set>
 
+#include "condition/queries.hpp"
+
 namespace shv::tool {
 namespace {
 
@@ -15,12 +17,13 @@ pack::Form fullest_form(const BuiltProgram& program, const Variant& variant) {
     return form;
 }
 
-std::vector<Witness> choose_witnesses(const Edits& edits, Cond variants) {
+/// Variants that have each of the edits which `first` lacks.
+std::vector<Witness> choose_witnesses(const Edits& edits, Cond variants, const Variant& first) {
     constexpr std::size_t most = 64;
-    std::vector<Obligation> obligations{{Cond::always()}};
-    std::set<Cond> seen{Cond::always()};
+    std::vector<Obligation> obligations;
+    std::set<Cond> seen;
     for (const Cond when : edits.conditions()) {
-        if (seen.insert(when).second) obligations.push_back({when});
+        if (!when.holds(first) && seen.insert(when).second) obligations.push_back({when});
     }
     return Cover(std::move(obligations)).choose(variants, most).witnesses;
 }
@@ -48,14 +51,16 @@ std::optional<Refusal> compile_shipped_text(const BuiltProgram& program, Excerpt
         bool is_whole;
         Verdict verdict{};
     };
+    if (!variants.possible()) return {};
+    const Variant leanest = pick(variants);
     std::vector<Task> tasks;
     std::vector<std::vector<TextFragment>> declarations(program.stages.size());
     for (std::size_t stage = 0; stage < program.stages.size(); ++stage) {
         const Edits& edits = program.texts[stage].declaration_edits;
-        const std::vector<Witness> witnesses = choose_witnesses(edits, variants);
-        for (const Witness& witness : witnesses)
-            tasks.push_back({stage, witness.variant, &witness == witnesses.data()});
-        if (witnesses.size() > 1) declarations[stage] = declarations_of(program.stages[stage], edits, *program.space);
+        tasks.push_back({stage, leanest, true});
+        const std::vector<Witness> witnesses = choose_witnesses(edits, variants, leanest);
+        for (const Witness& witness : witnesses) tasks.push_back({stage, witness.variant, false});
+        if (!witnesses.empty()) declarations[stage] = declarations_of(program.stages[stage], edits, *program.space);
     }
     validation.workers.for_each(tasks.size(), [&](std::size_t i) {
         Task& task = tasks[i];

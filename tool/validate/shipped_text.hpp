@@ -13,8 +13,8 @@ struct Refusal {
     Failure failure;
 };
 
-/// Each edit of a declaration is in one of the variants that it compiles for a stage. The first is compiled whole, and
-/// the others without their functions, which no such edit touches.
+/// Compiles and links the variant with the fewest effects whole, since that loses the most code. Then it compiles the
+/// declarations of further variants, until each edit of a declaration has been in one.
 std::optional<Refusal> compile_shipped_text(const BuiltProgram& program, ExcerptCompiler& compiler, Cond variants,
                                             Validation& validation);
 
