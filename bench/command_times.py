@@ -78,12 +78,12 @@ class Commands(Bench):
             times.setdefault("build", []).append(ms(self.build_time(project, 5)))
             pack, masks = self.pack(project), self.scratch / "masks"
             masks.write_text(f"{program}: 0")
-            export: Command = ["export", pack, "-o", self.scratch / "exported", "--masks", masks, "--no-cache", "--to"]
+            export: Command = ["export", pack, "-o", self.scratch / f"exported-{pack.stem}", "--masks", masks, "--no-cache", "--to"]
             commands: dict[str, Command] = {
                 "lint": ["lint", project],
                 "expand": ["expand", pack, program, "--stage", "fragment"],
                 "reflect": ["reflect", pack, program],
-                "report": ["report", pack, "-o", self.scratch / "report.html"],
+                "report": ["report", pack, "-o", self.scratch / f"{pack.stem}.html"],
                 "export, one variant as GLSL": [*export, "glsl"],
                 "export, one variant for Vulkan": [*export, "spirv-vulkan"],
                 "bench, no effect on": ["bench", pack, program],

@@ -1,7 +1,7 @@
 #include "build/rebuild.hpp"
 
 #include "compiler/compiler.hpp"
-#include "project/fingerprint.hpp"
+#include "project/settings_digest.hpp"
 #include "support/embedded.hpp"
 #include "support/json.hpp"
 
@@ -32,14 +32,17 @@ std::string seal(const Pack& pack, std::string_view rest) {
 class Recorder {
 public:
     Recorder(const ProgramEntry& entry, const BuildContext& context)
-        : context_(context), paths_(context.project), settings_(fingerprint(context.project, entry)) {}
+        : context_(context), paths_(context.project), settings_(digest_settings(context.project, entry)) {}
 
     /// Of a program that has passed. Empty if it cannot be kept.
     std::string record(const ProgramResult& result) {
         nlohmann::json inputs = nlohmann::json::array();
         for (const auto& [path, file] : result.inputs) inputs.push_back({paths_.relative(path), note(path, file)});
         Diagnostics warnings = result.diagnostics;
-        if (!for_each_place(warnings, [&](Place& place) { return make_relative(place); })) return {};
+        std::vector<std::string> names;
+        for (std::size_t i = 0; i < files_.size() && !warnings.empty(); ++i)
+            names.push_back(files_[i].lexically_normal().string());
+        if (!for_each_place(warnings, [&](Place& place) { return make_relative(place, names); })) return {};
         try {
             return nlohmann::json{key(), std::move(inputs), *result.effects_read, warnings}.dump();
         } catch (const nlohmann::json::type_error&) {  // a path or a line that is not UTF-8
@@ -87,16 +90,15 @@ private:
 
     // A setting can move to another line, and the project to another folder. So a kept place names the n-th setting
     // as "@n" or the n-th file as "#n", and anything else, such as the built-in library, as "=name".
-    bool make_relative(Place& place) const {
+    bool make_relative(Place& place, const std::vector<std::string>& names) const {
         const auto setting = std::ranges::find_if(settings_.places, [&](const Place& other) {
             return other.line == place.line && other.column == place.column && other.file == place.file;
         });
-        const auto file = std::ranges::find(files_, place.file,
-                                            [](const fs::path& path) { return path.lexically_normal().string(); });
+        const auto file = std::ranges::find(names, place.file);
         if (setting != settings_.places.end()) {
             place = whole_file(concat('@', setting - settings_.places.begin()));
-        } else if (file != files_.end()) {
-            place.file = concat('#', file - files_.begin());
+        } else if (file != names.end()) {
+            place.file = concat('#', file - names.begin());
         } else if (place.file != context_.project.file.string()) {
             place.file.insert(0, 1, '=');
         } else {
@@ -116,7 +118,7 @@ private:
 
     const BuildContext& context_;
     ProjectPaths paths_;
-    Fingerprint settings_;
+    SettingsDigest settings_;
     std::vector<fs::path> files_ = settings_.inline_files;
     std::map<const SourceFile*, std::size_t> numbers_;
 };

@@ -1,4 +1,4 @@
-#include "project/fingerprint.hpp"
+#include "project/settings_digest.hpp"
 
 #include <bit>
 #include <ranges>
@@ -11,7 +11,7 @@ class Walker {
 public:
     explicit Walker(const Project& project) : paths_(project) {}
 
-    Fingerprint walk(const ProgramEntry& program, const Settings& settings) && {
+    SettingsDigest walk(const ProgramEntry& program, const Settings& settings) && {
         const auto& [name, sources, own, place] = program;
         const auto& [include_dirs, effects, replaced, rules, derived, headings, targets, own_numbers, dynamic_mask,
                      limits] = settings;
@@ -120,12 +120,12 @@ private:
     }
 
     ProjectPaths paths_;
-    Fingerprint result_;
+    SettingsDigest result_;
 };
 
 }  // namespace
 
-Fingerprint fingerprint(const Project& project, const ProgramEntry& program) {
+SettingsDigest digest_settings(const Project& project, const ProgramEntry& program) {
     return Walker(project).walk(program, project.settings_of(program));
 }
 

@@ -26,7 +26,7 @@ private:
     std::string folder_;
 };
 
-struct Fingerprint {
+struct SettingsDigest {
     Hash hash = 0;
     /// Where each setting is written. With the same hash, the n-th place is that of the same setting.
     std::vector<Place> places;
@@ -35,6 +35,6 @@ struct Fingerprint {
 };
 
 /// Throws Fatal where the program's settings contradict each other.
-Fingerprint fingerprint(const Project& project, const ProgramEntry& program);
+SettingsDigest digest_settings(const Project& project, const ProgramEntry& program);
 
 }  // namespace shv::tool
