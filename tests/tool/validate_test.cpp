@@ -197,6 +197,33 @@ TEST(Reports, GiveTypesTheirGlslNames) {
                 ElementsAre(HasSubstr("from 'mat2' to 'vec3'")));
 }
 
+TEST(LargeStages, HaveTheirFaultsFoundAllTheSame) {
+    const std::string functions =
+        "#version 330\nfloat late(float x);\n" + repeat("float f@(float x) { return x; }\n", 500);
+    const std::string calls = "void main() {\nfloat x;\n" + repeat("x = f@(x);\n", 500) + "#if A && !B\n";
+    const auto errors = [&](const std::string& faulty, const std::string& after = "") {
+        return errors_of(build_fragment(functions + calls + faulty + "\n#endif\n}\n" + after));
+    };
+    const auto just = [](const char* message) {
+        return ElementsAre(::testing::AllOf(HasSubstr(message), ::testing::EndsWith("when A && !B")));
+    };
+    EXPECT_THAT(errors("x = f7(x);"), IsEmpty());
+    EXPECT_THAT(errors("x = f7(vec2(x));"), just("no function 'f7'"));
+    EXPECT_THAT(errors("float f7; x = f7(x);"), just("f7"));
+    EXPECT_THAT(errors("x = unseen(x);", "float unseen(float x) { return x; }"), just("unseen"));
+    EXPECT_THAT(errors("x = late(x);"), just("late"));
+    EXPECT_THAT(errors("x = late(x);", "float late(float x) { main(); return x; }"), just("ecursion"));
+    EXPECT_THAT(errors("gl_FragColor = gl_FragData[0];"), just("gl_Frag"));
+}
+
+TEST(LargeStages, MayHaveAConstantTablePastWhatSpirvHolds) {
+    const std::string table = "const float t[] = float[](" + repeat("@.5, ", 70'000) + "0.0);\n";
+    const Built built =
+        build_fragment("#version 330\nuniform int i;\n" + table + "void main() { gl_FragDepth = t[i]; }", {});
+    EXPECT_THAT(errors_of(built), IsEmpty());
+    EXPECT_THAT(text_of(built, 0), HasSubstr("69999.5"));
+}
+
 TEST(Limits, StopTheBuildAtALine) {
     std::string doubling = "#define M0 x x\n";
     std::string chain = "#define C0 1\n";

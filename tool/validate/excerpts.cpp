@@ -1,7 +1,11 @@
 #include "validate/excerpts.hpp"
 
+#include "syntax/builtin_functions.hpp"
+
 namespace shv::tool {
 namespace {
+
+constexpr std::size_t many_functions = 400;
 
 enum class Wanted : std::uint8_t { nothing, header, everything };
 
@@ -35,7 +39,48 @@ Excerpt globals_and(const Module& stage, const Variant& variant, const std::vect
     return excerpt;
 }
 
+/// For each name that stands for one function of the shader's and nothing else: what that takes and returns.
+std::unordered_map<const Name*, Hash> sole_signatures(const Module& stage, const Variant& variant) {
+    std::unordered_map<const Name*, Hash> signatures;
+    std::vector<const Name*> ambiguous;
+    for (const Function& function : stage.model.functions) {
+        if (!function.declared.holds(variant)) continue;
+        Hash signature = function.returns_qualified.at(variant);
+        for (const Variable* parameter : function.parameters) {
+            if (parameter->when.holds(variant)) signature = mix(signature, parameter->hash());
+        }
+        const std::string_view name = function.name->text;
+        if (signatures.emplace(function.name, signature).first->second != signature || may_be_builtin_function(name) ||
+            builtin_type(name))
+            ambiguous.push_back(function.name);
+    }
+    for (const Variable& variable : stage.model.variables) {
+        if (variable.unit->kind != Unit::Kind::function_open || variable.unit->frame->scope != 0)
+            ambiguous.push_back(variable.name);
+    }
+    for (const Aggregate& aggregate : stage.model.aggregates) ambiguous.push_back(aggregate.specifier->type);
+    for (const Name* name : ambiguous) signatures.erase(name);
+    return signatures;
+}
+
 }  // namespace
+
+Excerpt with_fewer_callees(const Module& stage, const Variant& variant, Excerpt excerpt) {
+    if (stage.model.functions.size() <= many_functions) return excerpt;
+    const std::unordered_map<const Name*, Hash> signatures = sole_signatures(stage, variant);
+    std::unordered_map<Hash, std::uint32_t> first_calls;
+    for (std::uint32_t& token : excerpt) {
+        const auto signature = signatures.find(stage.text.token_at(token).name);
+        if (signature == signatures.end()) continue;
+        const auto reaches_it = [&](const Call& call) {
+            return std::ranges::any_of(call.overloads,
+                                       [&](const auto& overload) { return overload.when.holds(variant); });
+        };
+        if (std::ranges::any_of(stage.calls_in(token, token + 1), reaches_it))
+            token = first_calls.try_emplace(signature->second, token).first->second;
+    }
+    return excerpt;
+}
 
 Excerpt whole_variant(const Module& stage, const Variant& variant) {
     Excerpt excerpt;
@@ -65,7 +110,6 @@ Excerpt declarations_only(const Module& stage, const Variant& variant) {
 }
 
 bool is_linked_without_functions(const Module& stage, const Variant& variant) {
-    constexpr std::size_t many_functions = 400;
     return stage.model.functions.size() > many_functions && !stage.needs_functions_linked.holds(variant);
 }
 

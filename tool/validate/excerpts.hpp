@@ -21,6 +21,10 @@ Excerpt some_functions(const Module& stage, const Witness& witness);
 Excerpt declarations_only(const Module& stage, const Variant& variant);
 constexpr std::string_view empty_main = "void main() {}";
 
+/// glslang compares each call with all earlier callees of its function. In a stage with many functions, this makes
+/// calls of functions that take and return the same name one of them, which changes no verdict short of a link.
+Excerpt with_fewer_callees(const Module& stage, const Variant& variant, Excerpt excerpt);
+
 /// glslang's time to link grows with the square of the calls. A stage with many, in which the analysis has seen nothing
 /// for a link to find in them, is compiled whole and linked as its declarations alone.
 bool is_linked_without_functions(const Module& stage, const Variant& variant);

@@ -57,10 +57,12 @@ std::optional<Refusal> compile_shipped_text(const BuiltProgram& program, Excerpt
     std::vector<std::vector<TextFragment>> declarations(program.stages.size());
     for (std::size_t stage = 0; stage < program.stages.size(); ++stage) {
         const Edits& edits = program.texts[stage].declaration_edits;
-        tasks.push_back({stage, leanest, true});
+        const bool is_large = is_linked_without_functions(program.stages[stage], leanest);
+        tasks.push_back({stage, leanest, !is_large});
         const std::vector<Witness> witnesses = choose_witnesses(edits, variants, leanest);
         for (const Witness& witness : witnesses) tasks.push_back({stage, witness.variant, false});
-        if (!witnesses.empty()) declarations[stage] = declarations_of(program.stages[stage], edits, *program.space);
+        if (is_large || !witnesses.empty())
+            declarations[stage] = declarations_of(program.stages[stage], edits, *program.space);
     }
     validation.workers.for_each(tasks.size(), [&](std::size_t i) {
         Task& task = tasks[i];
@@ -73,8 +75,7 @@ std::optional<Refusal> compile_shipped_text(const BuiltProgram& program, Excerpt
         };
         // The declarations may need a function, as when one initializes a global.
         if (!task.is_whole && compile(declarations[task.stage], Depth::compile)) return;
-        const bool is_large = is_linked_without_functions(program.stages[task.stage], task.variant);
-        compile(program.texts[task.stage].fragments, is_large ? Depth::compile : Depth::link);
+        compile(program.texts[task.stage].fragments, Depth::link);
     });
     std::optional<Refusal> refusal;
     for (Task& task : tasks) {

@@ -13,18 +13,17 @@ Verdict StageSubject::compile(const Witness& witness) {
         return verdict;
     };
     using Parts = std::vector<ExcerptCompiler::Part>;
-    if (!witness.whole) {
-        Verdict verdict = run(Parts{{first_, some_functions(stages_[0], witness)}}, Depth::compile);
-        if (!verdict.failure) return verdict;
-    }
+    // These two are shortcuts. If either fails, the variant as it is gives the failure.
+    const auto compiles_alone = [&](Excerpt excerpt) {
+        return !run(Parts{{first_, with_fewer_callees(stages_[0], variant, std::move(excerpt))}}, Depth::compile)
+                    .failure;
+    };
+    if (!witness.whole && compiles_alone(some_functions(stages_[0], witness))) return {{}, compiles};
     Parts whole;
     for (std::size_t i = 0; i < stages_.size(); ++i) whole.push_back({first_ + i, whole_variant(stages_[i], variant)});
-    if (stages_.size() == 1 && is_linked_without_functions(stages_[0], variant)) {
-        Verdict verdict = run(whole, Depth::compile);
-        if (verdict.failure) return verdict;
-        verdict = run(Parts{{first_, declarations_only(stages_[0], variant), true}}, Depth::link);
-        if (!verdict.failure) return verdict;
-    }
+    if (stages_.size() == 1 && is_linked_without_functions(stages_[0], variant) && compiles_alone(whole[0].excerpt) &&
+        !run(Parts{{first_, declarations_only(stages_[0], variant), true}}, Depth::link).failure)
+        return {{}, compiles};
     return run(whole, Depth::link);
 }
 
