@@ -1,6 +1,6 @@
-# cmake -DTOOL=<the tool folder> -DOUTPUT=<file> -P embed.cmake: defines what tool/support/embedded.hpp declares.
-file(GLOB embedded RELATIVE "${TOOL}" "${TOOL}/library/shv/*" "${TOOL}/report/page/*")
-set(text "#include \"support/embedded.hpp\"\n\nnamespace shv::tool {\n\nconstexpr EmbeddedFile files[] = {\n")
+# cmake -DTOOL=<the tool folder> -DOUTPUT=<file> -P embed.cmake: defines what tool/base/support/embedded.hpp declares.
+file(GLOB embedded RELATIVE "${TOOL}" "${TOOL}/glsl/library/shv/*" "${TOOL}/commands/report/page/*")
+set(text "#include \"base/support/embedded.hpp\"\n\nnamespace shv::tool {\n\nconstexpr EmbeddedFile files[] = {\n")
 foreach(path IN LISTS embedded)
     file(READ "${TOOL}/${path}" content)
     string(REGEX MATCH "[^/]+/[^/]+$" name "${path}")

@@ -8,7 +8,7 @@ find_package(tomlplusplus CONFIG REQUIRED)
 find_package(nlohmann_json CONFIG REQUIRED)
 find_path(STB_INCLUDE_DIR stb_image.h PATH_SUFFIXES stb REQUIRED)
 
-file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/(cli|measure)/[^/]*$")
 file(GLOB_RECURSE hashed CONFIGURE_DEPENDS * ../pack/*)
 add_custom_command(OUTPUT embedded.cpp DEPENDS ${hashed} ../cmake/embed.cmake VERBATIM
@@ -27,7 +27,7 @@ target_precompile_headers(shadervariants_tool PRIVATE <algorithm> <bitset> <dequ
                           <memory_resource> <mutex> <optional> <set> <span> <thread> <unordered_map> <xxhash.h>)
 
 # `bench` uses the runtime as a game does, so it is part of the executable and not of the compiler.
-file(GLOB cli_sources CONFIGURE_DEPENDS cli/*.cpp measure/*.cpp)
+file(GLOB cli_sources CONFIGURE_DEPENDS commands/cli/*.cpp commands/measure/*.cpp)
 add_executable(shadervariants ${cli_sources})
 add_executable(shadervariants::shadervariants ALIAS shadervariants)
 target_link_libraries(shadervariants PRIVATE shadervariants_tool shadervariants_runtime shv_context CLI11::CLI11)

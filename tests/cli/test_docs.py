@@ -82,9 +82,9 @@ void main() {
         table = (SOURCE / "docs/architecture.md").read_text().split("| folder | job |")[1].split("\n\n")[0]
         rows = [re.findall(r"`(\w+)`", line.split("|")[1]) for line in table.strip().splitlines()]
         height = {folder: row for row, folders in enumerate(rows) for folder in folders}
-        for file in SOURCE.glob("tool/*/*pp"):
+        for file in SOURCE.glob("tool/*/**/*pp"):
             for folder in set(re.findall(r'#include "(\w+)/', file.read_text())) - {"shv", "headless"}:
-                self.assertLessEqual(height[folder], height[file.parent.name], file)
+                self.assertLessEqual(height[folder], height[file.relative_to(SOURCE).parts[1]], file)
 
     def test_links_lead_somewhere(self):
         for page in [SOURCE / "README.md", *SOURCE.glob("docs/*.md")]:

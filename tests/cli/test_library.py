@@ -12,7 +12,7 @@ from harness import SOURCE
 VERSIONS = ("120", "330", "100", "300 es")
 SIZE = 16
 CELLS = [(x, y) for y in range(SIZE) for x in range(SIZE)]
-FILES = sorted((SOURCE / "tool/library/shv").iterdir())
+FILES = sorted((SOURCE / "tool/glsl/library/shv").iterdir())
 
 
 def fract(x):

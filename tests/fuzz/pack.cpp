@@ -1,4 +1,4 @@
-#include "emit/manifest.hpp"
+#include "back/emit/manifest.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace shv;

@@ -1,7 +1,7 @@
 // The parser and all that is built on its units, which a build runs before it knows that the shader is valid.
-#include "analysis/analysis.hpp"
-#include "emit/built_program.hpp"
-#include "link/resources.hpp"
+#include "back/emit/built_program.hpp"
+#include "check/link/resources.hpp"
+#include "front/analysis/analysis.hpp"
 #include "stage.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

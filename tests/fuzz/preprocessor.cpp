@@ -1,4 +1,4 @@
-#include "emit/fragments.hpp"
+#include "back/emit/fragments.hpp"
 #include "stage.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

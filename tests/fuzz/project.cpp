@@ -1,4 +1,4 @@
-#include "preprocess/macros.hpp"
+#include "front/preprocess/macros.hpp"
 #include "project/describe.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "preprocess/preprocess.hpp"
+#include "front/preprocess/preprocess.hpp"
 
 namespace shv::fuzz {
 

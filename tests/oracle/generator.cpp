@@ -4,8 +4,8 @@
 #include <iterator>
 #include <sstream>
 
+#include "base/support/text.hpp"
 #include "oracle/sample.hpp"
-#include "support/text.hpp"
 
 namespace shv::oracle {
 namespace {

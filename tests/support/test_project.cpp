@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "build/workspace.hpp"
-#include "diagnostics/format.hpp"
+#include "base/diagnostics/format.hpp"
+#include "driver/workspace.hpp"
 
 namespace shv::testing {
 

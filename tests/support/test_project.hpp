@@ -3,7 +3,7 @@
 #include <map>
 #include <string>
 
-#include "build/build.hpp"
+#include "driver/build.hpp"
 #include "shv/pack_reader.hpp"
 
 namespace shv::tool {

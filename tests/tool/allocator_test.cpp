@@ -1,6 +1,6 @@
 #include <random>
 
-#include "assign/allocator.hpp"
+#include "bind/allocator.hpp"
 #include "support/checks.hpp"
 
 namespace shv::tool {
@@ -29,10 +29,12 @@ TEST(Allocator, PassesTheLimitOnlyWhereNoArrangementFits) {
         Diagrams diagrams;
         const auto condition = [&] { return random() % 3 == 0 ? Cond::always() : diagrams.variable(random() % bits); };
         std::deque<Request> requests;
-        for (std::int64_t start = 1 + static_cast<int>(random() % 5); start < limit; start += 3 + static_cast<int>(random() % 9))
+        for (std::int64_t start = 1 + static_cast<int>(random() % 5); start < limit;
+             start += 3 + static_cast<int>(random() % 9))
             requests.push_back({{condition(), 1}, {Cond::always(), start}, condition()});
         const std::size_t stated = requests.size();
-        for (int i = 0; i < 9; ++i) requests.push_back({{condition(), 1 + static_cast<int>(random() % 4)}, {}, condition()});
+        for (int i = 0; i < 9; ++i)
+            requests.push_back({{condition(), 1 + static_cast<int>(random() % 4)}, {}, condition()});
         std::vector<Request*> pointers;
         pointers.reserve(requests.size());
         for (Request& request : requests) pointers.push_back(&request);

@@ -1,6 +1,6 @@
 #include <random>
 
-#include "condition/queries.hpp"
+#include "base/condition/queries.hpp"
 #include "oracle/oracle.hpp"
 #include "project/describe.hpp"
 #include "support/checks.hpp"

@@ -3,9 +3,9 @@
 
 #include <set>
 
+#include "glsl/builtin_functions.hpp"
 #include "oracle/oracle.hpp"
 #include "support/checks.hpp"
-#include "syntax/builtin_functions.hpp"
 
 namespace shv::testing {
 namespace {

@@ -1,7 +1,7 @@
-#include "emit/manifest.hpp"
+#include "back/emit/manifest.hpp"
+#include "base/support/json.hpp"
 #include "oracle/comparison.hpp"
 #include "support/checks.hpp"
-#include "support/json.hpp"
 
 namespace shv::testing {
 namespace {

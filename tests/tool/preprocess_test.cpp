@@ -1,4 +1,4 @@
-#include "preprocess/preprocess.hpp"
+#include "front/preprocess/preprocess.hpp"
 
 #include "oracle/sample.hpp"
 #include "support/checks.hpp"

@@ -1,10 +1,10 @@
-#include "build/workspace.hpp"
+#include "driver/workspace.hpp"
 
 #include <gmock/gmock.h>
 
 #include <atomic>
 
-#include "emit/depfile.hpp"
+#include "back/emit/depfile.hpp"
 #include "support/test_project.hpp"
 
 namespace shv::testing {

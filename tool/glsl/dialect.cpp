@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "syntax/builtin_functions.hpp"
-#include "syntax/words.hpp"
+#include "glsl/builtin_functions.hpp"
+#include "glsl/words.hpp"
 
 namespace shv::tool {
 namespace {

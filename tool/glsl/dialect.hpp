@@ -1,8 +1,8 @@
 // What each version of GLSL has: its features, reserved words, extensions and guaranteed limits.
 #pragma once
 
+#include "glsl/version.hpp"
 #include "shv/pack_format.hpp"
-#include "source/version.hpp"
 
 namespace shv::tool {
 

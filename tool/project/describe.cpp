@@ -2,9 +2,9 @@
 
 #include <bit>
 
-#include "condition/arithmetic.hpp"
-#include "condition/normal_form.hpp"
-#include "condition/queries.hpp"
+#include "base/condition/arithmetic.hpp"
+#include "base/condition/normal_form.hpp"
+#include "base/condition/queries.hpp"
 
 namespace shv::tool {
 namespace {

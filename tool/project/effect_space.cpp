@@ -1,8 +1,8 @@
 #include "project/effect_space.hpp"
 
-#include "condition/arithmetic.hpp"
-#include "condition/queries.hpp"
-#include "source/lexer.hpp"
+#include "base/condition/arithmetic.hpp"
+#include "base/condition/queries.hpp"
+#include "glsl/lexer.hpp"
 
 namespace shv::tool {
 namespace {

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "condition/arithmetic.hpp"
+#include "base/condition/arithmetic.hpp"
+#include "glsl/names.hpp"
 #include "project/settings.hpp"
-#include "source/names.hpp"
 
 namespace shv::tool {
 

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <set>
 
-#include "source/lexer.hpp"
+#include "glsl/lexer.hpp"
 
 namespace shv::tool {
 namespace {

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "diagnostics/diagnostic.hpp"
+#include "base/diagnostics/diagnostic.hpp"
+#include "base/support/files.hpp"
 #include "glsl/dialect.hpp"
-#include "support/files.hpp"
 
 namespace shv::tool {
 

@@ -1,8 +1,8 @@
 // What a program's settings mean, apart from where they are written, so that a rebuild can tell whether they changed.
 #pragma once
 
+#include "base/support/hash.hpp"
 #include "project/project.hpp"
-#include "support/hash.hpp"
 
 namespace shv::tool {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "analysis/module.hpp"
-#include "preprocess/edits.hpp"
+#include "front/analysis/module.hpp"
+#include "front/preprocess/edits.hpp"
 
 namespace shv::tool {
 

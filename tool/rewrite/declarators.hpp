@@ -1,8 +1,8 @@
 // Edits of global declarations. One declaration may list several names, which share its qualifiers and type.
 #pragma once
 
-#include "analysis/module.hpp"
-#include "preprocess/edits.hpp"
+#include "front/analysis/module.hpp"
+#include "front/preprocess/edits.hpp"
 
 namespace shv::tool {
 

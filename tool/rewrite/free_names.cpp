@@ -1,6 +1,6 @@
 // Renames the shader's own things where the target, or code that we write, needs their names.
+#include "glsl/builtin_functions.hpp"
 #include "rewrite/pass.hpp"
-#include "syntax/builtin_functions.hpp"
 
 namespace shv::tool {
 namespace {

@@ -1,7 +1,7 @@
 // A pass reads one resolved stage and adds edits. rewrite.cpp lists the passes.
 #pragma once
 
-#include "preprocess/edits.hpp"
+#include "front/preprocess/edits.hpp"
 #include "rewrite/rewrite.hpp"
 
 namespace shv::tool {

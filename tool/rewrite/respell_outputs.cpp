@@ -1,5 +1,5 @@
 // A fragment stage writes gl_FragColor or gl_FragData in legacy GLSL, and outputs of its own in modern GLSL.
-#include "link/overlaps.hpp"
+#include "front/analysis/overlaps.hpp"
 #include "rewrite/declarators.hpp"
 #include "rewrite/pass.hpp"
 

@@ -1,5 +1,5 @@
 // The desktop computes everything in the highest precision. ES has lower defaults, or none.
-#include "preprocess/stage_files.hpp"
+#include "front/preprocess/stage_files.hpp"
 #include "rewrite/declarators.hpp"
 #include "rewrite/pass.hpp"
 

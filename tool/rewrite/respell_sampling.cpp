@@ -1,5 +1,5 @@
 // Modern GLSL has one `texture` for all samplers. Legacy GLSL names each function after its sampler's type.
-#include "analysis/lists.hpp"
+#include "front/analysis/lists.hpp"
 #include "rewrite/pass.hpp"
 
 namespace shv::tool {

@@ -1,6 +1,6 @@
 #include "rewrite/rewrite.hpp"
 
-#include "analysis/analysis.hpp"
+#include "front/analysis/analysis.hpp"
 #include "rewrite/pass.hpp"
 
 namespace shv::tool {

@@ -2,7 +2,7 @@
 // respelled is reported like any other fault. docs/targets.md lists what changes.
 #pragma once
 
-#include "analysis/module.hpp"
+#include "front/analysis/module.hpp"
 #include "glsl/dialect.hpp"
 #include "project/effect_space.hpp"
 
