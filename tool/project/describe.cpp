@@ -100,11 +100,21 @@ Description describe_briefly(Cond cond, const EffectSpace& space, std::size_t mo
     return relaxed.complete && (!plain.complete || relaxed.text.size() < plain.text.size()) ? relaxed : plain;
 }
 
+// A value that could be read as something else makes the whole mask a number.
 std::string mask_names(std::uint64_t mask, const Settings& settings) {
+    const auto is_ambiguous = [](const Effect& effect, const std::string& value) {
+        const std::string_view outside = std::string_view(value).substr(0, value.find('('));
+        return value.find_first_of("\r\n") != std::string::npos || outside.find_first_of(",|") != std::string::npos ||
+               (value.find_first_of(",|") != std::string::npos && !value.ends_with(')')) || trim(value) != value ||
+               std::ranges::count(effect.values, value) > 1;
+    };
     std::vector<std::string> names;
     for (const Effect& effect : settings.effects) {
         const std::uint64_t index = (mask & effect.mask()) >> effect.bit;
         if (index == 0) continue;
+        for (std::size_t i = 0; i < effect.values.size() && !effect.is_switch; ++i) {
+            if (is_ambiguous(effect, effect.value_name(i))) return std::to_string(mask);
+        }
         names.push_back(effect.is_switch ? effect.name : concat(effect.name, "=", effect.value_name(index)));
     }
     return names.empty() ? "0" : join(names, ",");
