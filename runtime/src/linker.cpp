@@ -157,15 +157,16 @@ void locate_uniforms(ProgramState& program, LinkedProgram& variant) {
         if (binding.unit >= 0 || slot.has_initializer) binding.preset = std::make_unique<Preset>(Preset{name});
         const bool is_image = source.reader[uniform.type].find("image") != std::string_view::npos;
         // ES fixes the units of images in the text.
-        if (uniform.location == pack::none || (gl.es && is_image)) return;
+        const bool is_up_to_driver = (uniform.flags & pack::depends_on_driver) != 0;
+        if ((uniform.location == pack::none && !is_up_to_driver) || (gl.es && is_image)) return;
         if (binding.unit >= 0)
             binding.preset->unit_count =
                 gl.integer(is_image ? gl::max_image_units : gl::max_combined_texture_image_units);
         if (uniform.effect_bit != pack::none) variant.bits_to_feed |= Mask{1} << uniform.effect_bit;
         binding.upload = gl.uploader(slot.type);
         if (binding.upload.to_bound == nullptr) return;
-        const bool must_ask = variant.form == pack::Form::plain || (uniform.flags & pack::depends_on_driver) != 0 ||
-                              movable.contains(variable_of(name));
+        const bool must_ask =
+            variant.form == pack::Form::plain || is_up_to_driver || movable.contains(variable_of(name));
         binding.location =
             must_ask ? gl.GetUniformLocation(variant.name, name.c_str()) : static_cast<int>(uniform.location);
     });

@@ -66,6 +66,8 @@ class UnusedDeclarations(ProjectTest):
         self.build("effects.A = 0", fragment=fragment)
         for kind in ("uniforms", "outputs"):
             self.assertEqual([self.reflect(mask)[kind][0]["used"] for mask in (0, 1)], [False, True])
+        (record,) = self.manifest()["programs"][0]["uniforms"]
+        self.assertEqual((record["used"], self.manifest()["nodes"][record["unused_node"]]), (True, [0, 1, 0]))
 
     def test_do_not_push_what_is_used_past_a_limit(self):
         fragment = f"""{HEAD}uniform float spare[1020], rest[20];

@@ -68,7 +68,9 @@ private:
         const Cond masks = on_some_driver(entry.when);
         if (!entry.when.covers(masks)) entry.flags |= pack::depends_on_driver;
         entry.when = masks;
-        entry.unused = on_some_driver(entry.unused);
+        // The rules are no part of a condition, so these two are made equal where only illegal masks tell them apart.
+        const Cond unused = on_some_driver(entry.unused);
+        entry.unused = unused.covers(masks) ? masks : unused.possible() ? unused : Cond::never();
     }
 
     static auto facts_of(const LocatedEntry& e) {

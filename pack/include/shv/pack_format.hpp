@@ -177,13 +177,12 @@ struct Requirement {
 };
 
 enum Flag : std::uint32_t {
-    depends_on_driver = 1U << 0,  ///< only some drivers declare it
+    depends_on_driver = 1U << 0,  ///< only some drivers declare it, or its size is up to the driver
     is_storage = 1U << 1,         ///< a `buffer` block
     is_row_major = 1U << 2,
     is_fixed = 1U << 3,  ///< the author's own text sets its unit, binding or location
     has_initializer = 1U << 4,
     is_first_element = 1U << 5,  ///< GL's name for the block ends in [0]
-    is_unused = 1U << 6,         ///< a Uniform, Block or Port that is declared, and that `main` does not reach
 };
 
 constexpr std::uint32_t most_array_size = 1U << 16;
@@ -198,8 +197,9 @@ struct Uniform {
     std::uint32_t flags;
     std::uint32_t effect_bit;  ///< the bit of the mask that this `bool` stands for, or `none`
     String gl_name;            ///< differs from the name if the target reserves a word in that
+    When unused;               ///< where `main` does not reach it
 
-    auto links() { return std::tie(when, type, gl_name); }
+    auto links() { return std::tie(when, type, gl_name, unused); }
 };
 
 struct Member {
@@ -230,8 +230,9 @@ struct Block {
     std::uint32_t flags;
     Range<BlockSize> sizes;
     Range<Member> members;
+    When unused;
 
-    auto links() { return std::tie(when, name, sizes, members); }
+    auto links() { return std::tie(when, name, sizes, members, unused); }
 };
 
 /// An input or output of a stage.
@@ -243,8 +244,9 @@ struct Port {
     std::uint32_t location;
     std::uint32_t flags;
     String gl_name;
+    When unused;
 
-    auto links() { return std::tie(when, name, type, gl_name); }
+    auto links() { return std::tie(when, name, type, gl_name, unused); }
 };
 
 struct Share {

@@ -26,7 +26,7 @@ public:
 
 private:
     static Json object() {
-        constexpr std::size_t most_fields = 11;
+        constexpr std::size_t most_fields = 12;
         Json json = Json::object();
         json.get_ref<Json::object_t&>().reserve(most_fields);
         return json;
@@ -39,8 +39,13 @@ private:
             if (descriptions_ == nullptr && !reader_.holds(record.when, mask_)) continue;
             Json json = object();
             describe(record, json);
+            if constexpr (requires { record.unused; }) {
+                const bool is_sometimes = record.unused.node != 0 && record.unused.node != record.when.node;
+                json["used"] = descriptions_ == nullptr ? !reader_.holds(record.unused, mask_)
+                                                        : record.unused.node != record.when.node;
+                if (descriptions_ != nullptr && is_sometimes) json["unused_node"] = record.unused.node;
+            }
             if constexpr (requires { record.flags; }) {
-                if (!std::is_same_v<Record, pack::Member>) json["used"] = (record.flags & pack::is_unused) == 0;
                 if ((record.flags & pack::depends_on_driver) != 0) json["depends_on_driver"] = true;
             }
             if (descriptions_ != nullptr) {

@@ -113,16 +113,16 @@ private:
     }
 
     pack::Uniform uniform(const LocatedEntry& e) {
-        return {when(e.when),     index_of(pack::UniformName{string(e.name)}),
-                string(e.type),   word(e.array_size),
-                word(e.location), word(e.unit),
-                e.flags,          effect_bit_of(e.name).value_or(pack::none),
-                string(e.gl_name)};
+        return {when(e.when),      index_of(pack::UniformName{string(e.name)}),
+                string(e.type),    word(e.array_size),
+                word(e.location),  word(e.unit),
+                e.flags,           effect_bit_of(e.name).value_or(pack::none),
+                string(e.gl_name), when(e.unused)};
     }
 
     pack::Port port(const LocatedEntry& e) {
-        return {when(e.when),     string(e.name), string(e.type),   word(e.array_size),
-                word(e.location), e.flags,        string(e.gl_name)};
+        return {when(e.when),     string(e.name), string(e.type),    word(e.array_size),
+                word(e.location), e.flags,        string(e.gl_name), when(e.unused)};
     }
 
     pack::Block block(const BlockEntry& entry) {
@@ -134,11 +134,13 @@ private:
                         [&](const Case<std::int64_t>& size) {
                             return pack::BlockSize{when(size.when), word(size.value)};
                         }),
-                add_all(entry.members, [&](const MemberEntry& m) {
-                    return pack::Member{when(m.when),          string(m.name),           string(m.type),
-                                        word(m.array_size),    word(m.offset),           word(m.array_stride),
-                                        word(m.matrix_stride), word(m.top_level_stride), m.flags};
-                })};
+                add_all(entry.members,
+                        [&](const MemberEntry& m) {
+                            return pack::Member{when(m.when),          string(m.name),           string(m.type),
+                                                word(m.array_size),    word(m.offset),           word(m.array_stride),
+                                                word(m.matrix_stride), word(m.top_level_stride), m.flags};
+                        }),
+                when(entry.unused)};
     }
 
     const EffectSpace& space_;

@@ -224,7 +224,7 @@ void Canvas::prepare(Mask mask, bool as_uber) {
                      [&](const pack::Uniform& uniform) { set_uniform(variant, uniform, mask); });
     reader_.for_each(edition_.blocks, mask, [&](const pack::Block& block) { bind_block(block, mask); });
     // Old shaders have no attribute of their own, and read gl_Vertex from location 0.
-    bind_attribute({{}, {}, {}, 1, 0, 0, {}});
+    bind_attribute({{}, {}, {}, 1, 0, 0, {}, {}});
     reader_.for_each(edition_.attributes, mask, [&](const pack::Port& attribute) { bind_attribute(attribute); });
 }
 
