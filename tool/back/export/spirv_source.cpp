@@ -2,63 +2,43 @@
 
 #include "back/export/booleans.hpp"
 #include "base/condition/queries.hpp"
+#include "base/condition/unpack.hpp"
 #include "front/preprocess/preprocess.hpp"
 #include "rewrite/dead_functions.hpp"
 
 namespace shv::tool {
 namespace {
 
-/// Turns a pack's conditions back into ones that can be combined.
-class Conditions {
-public:
-    /// Bits enter the diagrams in the order that they had when the pack was built, which keeps conditions as small.
-    Conditions(const pack::Reader& reader, const pack::Edition& edition, const pack::StageText& stage,
-               EffectSpace& space)
-        : reader_(reader), space_(space) {
-        std::unordered_map<std::uint32_t, std::uint64_t> seen;
-        note_order(edition.legal, seen);
-        for (const pack::Fragment fragment : reader[stage.fragments]) note_order(fragment.when, seen);
-        std::uint64_t entered = 0;
-        for (unsigned round = 0; round < mask_bits; ++round) {
-            for (unsigned bit = 0; bit < mask_bits; ++bit) {
-                if (((edition.mask() & ~entered) >> bit & 1) == 0 || (below_[bit] & ~entered & edition.mask()) != 0)
-                    continue;
-                space.has_bit(bit);
-                entered |= std::uint64_t{1} << bit;
-            }
-        }
-    }
-
-    Cond operator()(pack::When when) {
-        if (when.node < 2) return when.node == 1 ? Cond::always() : Cond::never();
-        if (const auto known = known_.find(when.node); known != known_.end()) return known->second;
-        const pack::Node node = reader_.all<pack::Node>()[when.node - 2];
-        const Cond off = (*this)(node.off);
-        const Cond on = (*this)(node.on);
-        const Cond bit = space_.has_bit(node.bit);
-        return known_[when.node] = (bit & on) | (off - bit);
-    }
-
-private:
-    /// Returns the bits that a condition tests.
-    std::uint64_t note_order(pack::When when, std::unordered_map<std::uint32_t, std::uint64_t>& seen) {
+/// Enters bits into the diagrams in the order that they had when the pack was built, which keeps conditions as small.
+void enter_bits(const pack::Reader& reader, const pack::Edition& edition, const pack::StageText& stage,
+                EffectSpace& space) {
+    std::array<std::uint64_t, mask_bits> below{};
+    std::unordered_map<std::uint32_t, std::uint64_t> seen;
+    const auto tested_bits = [&](const auto& self, pack::When when) -> std::uint64_t {
         if (when.node < 2) return 0;
         if (const auto known = seen.find(when.node); known != seen.end()) return known->second;
-        const pack::Node node = reader_.all<pack::Node>()[when.node - 2];
-        const std::uint64_t lower = note_order(node.off, seen) | note_order(node.on, seen);
-        below_[node.bit] |= lower;
+        const pack::Node node = reader.all<pack::Node>()[when.node - 2];
+        const std::uint64_t lower = self(self, node.off) | self(self, node.on);
+        below[node.bit] |= lower;
         return seen[when.node] = lower | std::uint64_t{1} << node.bit;
+    };
+    tested_bits(tested_bits, edition.legal);
+    for (const pack::Fragment fragment : reader[stage.fragments]) tested_bits(tested_bits, fragment.when);
+    std::uint64_t entered = 0;
+    for (unsigned round = 0; round < mask_bits; ++round) {
+        for (unsigned bit = 0; bit < mask_bits; ++bit) {
+            if (((edition.mask() & ~entered) >> bit & 1) == 0 || (below[bit] & ~entered & edition.mask()) != 0)
+                continue;
+            space.has_bit(bit);
+            entered |= std::uint64_t{1} << bit;
+        }
     }
-
-    const pack::Reader& reader_;
-    std::array<std::uint64_t, mask_bits> below_{};
-    EffectSpace& space_;
-    std::unordered_map<std::uint32_t, Cond> known_;
-};
+}
 
 /// The stage as a file whose parts each have a condition. A driver's `#if` and its `#endif` have the same one, and so
 /// are in one part.
-StageFile as_file(const pack::Reader& reader, const pack::StageText& stage, Conditions& conditions, Sources& sources) {
+StageFile as_file(const pack::Reader& reader, const pack::StageText& stage, UnpackedConditions& conditions,
+                  Sources& sources) {
     std::string text;
     std::vector<std::pair<std::size_t, pack::When>> starts;
     for (const pack::Fragment fragment : reader[stage.fragments]) {
@@ -90,7 +70,8 @@ SpirvSource::SpirvSource(const pack::Reader& reader, const StageOfVariant& sourc
                          const ExportFormat& format)
     : space_(settings_, sources_.names(), limits::exhaustive_compiles) {
     const pack::StageText stage = reader[source.edition->stages][source.stage];
-    Conditions conditions(reader, *source.edition, stage, space_);
+    enter_bits(reader, *source.edition, stage, space_);
+    UnpackedConditions conditions(reader, [&](unsigned bit) { return space_.has_bit(bit); });
     const StageFile file = as_file(reader, stage, conditions, sources_);
     // Dynamic bits are not in an exported variant's mask.
     space_.allow_only(project_onto(conditions(source.edition->legal), source.edition->mask()));

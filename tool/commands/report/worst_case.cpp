@@ -1,35 +1,16 @@
 #include "commands/report/worst_case.hpp"
 
 #include "base/condition/queries.hpp"
+#include "base/condition/unpack.hpp"
 #include "check/link/resources.hpp"
 
 namespace shv::tool {
 namespace {
 
-/// Turns a pack's conditions back into diagrams.
-class Conditions {
-public:
-    explicit Conditions(const pack::Reader& reader) : reader_(reader) {}
-
-    Cond operator()(pack::When when) {
-        if (when.node < 2) return when.node == 1 ? Cond::always() : Cond::never();
-        if (const auto known = known_.find(when.node); known != known_.end()) return known->second;
-        const pack::Node node = reader_.all<pack::Node>()[when.node - 2];
-        const Cond off = (*this)(node.off);
-        const Cond on = (*this)(node.on);
-        const Cond bit = diagrams_.variable(node.bit);
-        return known_[when.node] = (bit & on) | (off - bit);
-    }
-
-private:
-    const pack::Reader& reader_;
-    Diagrams diagrams_;
-    std::unordered_map<std::uint32_t, Cond> known_;
-};
-
 std::optional<WorstCase> worst_case(const pack::Reader& reader, const pack::Edition& edition,
                                     const pack::Usage& usage) try {
-    Conditions conditions(reader);
+    Diagrams diagrams;
+    UnpackedConditions conditions(reader, [&](unsigned bit) { return diagrams.variable(bit); });
     const Cond legal = conditions(edition.legal);
     Shares shares;
     std::int64_t at_most = 0;
