@@ -78,7 +78,8 @@ class Commands(Bench):
             times.setdefault("build", []).append(ms(self.build_time(project, 5)))
             pack, masks = self.pack(project), self.scratch / "masks"
             masks.write_text(f"{program}: 0")
-            export: Command = ["export", pack, "-o", self.scratch / f"exported-{pack.stem}", "--masks", masks, "--no-cache", "--to"]
+            exported = self.scratch / f"exported-{pack.stem}"
+            export: Command = ["export", pack, "-o", exported, "--masks", masks, "--no-cache", "--to"]
             commands: dict[str, Command] = {
                 "lint": ["lint", project],
                 "expand": ["expand", pack, program, "--stage", "fragment"],

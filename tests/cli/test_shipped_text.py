@@ -62,7 +62,8 @@ void main() {{
 
 class UnusedDeclarations(ProjectTest):
     def test_reflection_says_which_variants_use_a_record(self):
-        fragment = HEAD + "uniform float u;\nfloat f() { return u; }\nvoid main() {\n#ifdef A\nc = vec4(f());\n#endif\n}"
+        main = "void main() {\n#ifdef A\nc = vec4(f());\n#endif\n}"
+        fragment = HEAD + "uniform float u;\nfloat f() { return u; }\n" + main
         self.build("effects.A = 0", fragment=fragment)
         for kind in ("uniforms", "outputs"):
             self.assertEqual([self.reflect(mask)[kind][0]["used"] for mask in (0, 1)], [False, True])

@@ -90,7 +90,8 @@ std::ptrdiff_t heap_in_use() {
 using Memory = RuntimeTest;
 
 TEST_F(Memory, FollowsTheSizeOfThePack) {
-    if (!driver().version.empty() || driver().api != headless::Api::core) GTEST_SKIP() << "no driver has a part in this";
+    if (!driver().version.empty() || driver().api != headless::Api::core)
+        GTEST_SKIP() << "no driver has a part in this";
     constexpr int program_count = 400;
     Files files{{"shadervariants.toml", "name = \"many\"\n"}};
     for (int program = 0; program < program_count; ++program) {
