@@ -171,14 +171,12 @@ private:
 // Goes through the shares, keeping the amounts of room that may be left and whose outcome is still open. Then it builds
 // the condition for each, backwards. In the order of the diagram's variables, each takes about one node.
 Cond exceeds(Shares shares, std::int64_t limit, Cond within) {
-    std::vector<std::int64_t> to_come{0};
     const auto order = [](const auto& share) {
         return share.when.is_constant() ? variable_count + 1 : Diagrams::level(share.when);
     };
     std::ranges::stable_sort(shares, std::greater(), order);
-    for (auto share = shares.rbegin(); share != shares.rend(); ++share)
-        to_come.push_back(to_come.back() + share->value);
-    std::ranges::reverse(to_come);
+    std::vector<std::int64_t> to_come(shares.size() + 1);
+    for (std::size_t step = shares.size(); step-- > 0;) to_come[step] = to_come[step + 1] + shares[step].value;
 
     std::vector<std::map<std::int64_t, Cond>> over(shares.size() + 1);
     std::size_t states = 0;
