@@ -5,6 +5,20 @@
 #include "base/support/json.hpp"
 
 namespace shv::tool {
+namespace {
+
+constexpr std::string_view reflection_ending = ".json";
+
+/// A list can only say that a name was ours. The user may since have put something else there, or a link to it.
+bool could_be_stage(std::string_view name, std::string_view bytes) {
+    return name.ends_with(".spv") ? bytes.starts_with("\x03\x02\x23\x07") : contains(bytes, "#version ");
+}
+
+bool could_be_reflection(std::string_view bytes) {
+    return contains(bytes, "\"entryPoints\"") || contains(bytes, "\"gl_names\"");
+}
+
+}  // namespace
 
 ExportFolder::ExportFolder(fs::path path, const ExportPlan& plan, Shard shard)
     : path_(std::move(path)),
@@ -35,8 +49,12 @@ std::set<std::string> ExportFolder::names_in(const fs::path& list) const {
     const std::string text = try_read_file(list).value_or("");
     std::set<std::string> names;
     if (!is_our_list(text)) return names;
+    // An index names only the stage files, and a journal names all.
+    const std::optional<ExportFormat> format = ExportFormat::named(std::string(generated_field(text, "to")));
     for (const std::string_view piece : split(text, '"')) {
-        if (is_stage_file_name(piece)) names.emplace(piece);
+        if (!is_stage_file_name(piece.substr(0, piece.find(reflection_ending)))) continue;
+        names.emplace(piece);
+        if (format && format->has_reflection()) names.insert(concat(piece, reflection_ending));
     }
     return names;
 }
@@ -48,24 +66,32 @@ OutputFile ExportFolder::list_file(fs::path path, std::string bytes) const {
 OutputFile ExportFolder::index() const { return list_file(path_ / "index.json", plan_.index); }
 
 OutputFile ExportFolder::stage_file(const std::string& name, std::string bytes) const {
-    const bool is_listed = indexed_.contains(name) || journaled_.contains(name);
     // A shard's own folder has no index. There the file may be what another glslang made of the same text.
-    const std::string start = shard_.index != 0 ? bytes.substr(0, 4) : "";
-    return {path_ / name, std::move(bytes),
-            [=](std::string_view old) { return is_listed || (!start.empty() && old.starts_with(start)); }};
+    const bool is_listed =
+        indexed_.contains(name) || journaled_.contains(name) || (shard_.index != 0 && !bytes.empty());
+    return {path_ / name, std::move(bytes), [=](std::string_view old) {
+                return is_listed &&
+                       (name.ends_with(reflection_ending) ? could_be_reflection(old) : could_be_stage(name, old));
+            }};
 }
 
 OutputFile ExportFolder::reflection_file(const std::string& stage_name, std::string bytes) const {
-    return {path_ / (stage_name + ".json"), std::move(bytes),
-            [](std::string_view old) { return contains(old, "\"entryPoints\"") || contains(old, "\"gl_names\""); }};
+    return stage_file(concat(stage_name, reflection_ending), std::move(bytes));
+}
+
+std::vector<std::string> ExportFolder::names_of(const PlannedFile& file) const {
+    if (!plan_.has_reflection) return {file.name};
+    return {file.name, concat(file.name, reflection_ending)};
 }
 
 Outputs ExportFolder::journal() const {
     std::set<std::string> names = journaled_;
     for (std::size_t job = shard_.index; job < plan_.jobs.size(); job += shard_.count) {
         for (const PlannedFile& file : plan_.jobs[job]) {
-            if (std::error_code missing; !indexed_.contains(file.name) && !fs::exists(path_ / file.name, missing))
-                names.insert(file.name);
+            for (std::string& name : names_of(file)) {
+                if (std::error_code missing; !indexed_.contains(name) && !fs::exists(path_ / name, missing))
+                    names.insert(std::move(name));
+            }
         }
     }
     if (names.empty()) return {};
@@ -74,15 +100,17 @@ Outputs ExportFolder::journal() const {
 }
 
 Outputs ExportFolder::obsolete() const {
-    std::unordered_set<std::string_view> current;
+    std::unordered_set<std::string> current;
     for (const auto& job : plan_.jobs) {
-        for (const PlannedFile& file : job) current.insert(file.name);
+        for (const PlannedFile& file : job) {
+            for (std::string& name : names_of(file)) current.insert(std::move(name));
+        }
     }
     std::set<std::string> old = journaled_;
     if (shard_.index == 0) old.insert(indexed_.begin(), indexed_.end());
     Outputs files;
     for (const std::string& name : old) {
-        if (!current.contains(name)) files.insert(files.end(), {stage_file(name, {}), reflection_file(name, {})});
+        if (!current.contains(name)) files.push_back(stage_file(name, {}));
     }
     files.push_back(list_file(journal_path_, {}));
     return files;

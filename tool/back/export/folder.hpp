@@ -26,6 +26,7 @@ private:
     [[nodiscard]] bool is_glsl_folder() const { return path_.filename() == glsl_folder_name(plan_.project); }
     [[nodiscard]] bool is_our_list(std::string_view text) const;
     [[nodiscard]] std::set<std::string> names_in(const fs::path& list) const;
+    [[nodiscard]] std::vector<std::string> names_of(const PlannedFile& file) const;
     [[nodiscard]] OutputFile list_file(fs::path path, std::string bytes) const;
 
     fs::path path_;

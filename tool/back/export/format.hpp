@@ -13,6 +13,8 @@ struct ExportFormat {
     Version dialect{};
 
     [[nodiscard]] bool is_spirv() const { return kind == Kind::spirv_opengl || kind == Kind::spirv_vulkan; }
+    /// Whether a stage file may have a JSON file beside it.
+    [[nodiscard]] bool has_reflection() const { return kind == Kind::spirv_vulkan || kind == Kind::dialect; }
     [[nodiscard]] bool has_initializers() const {
         return kind == Kind::dialect ? dialect.at_least(120, 1000) : kind != Kind::spirv_vulkan;
     }

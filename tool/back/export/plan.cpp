@@ -50,6 +50,7 @@ ExportPlan plan_export(const pack::Reader& reader, std::span<const Selection> se
                        Workers& workers) {
     ExportPlan plan;
     plan.project = project_name(reader);
+    plan.has_reflection = format.has_reflection();
     std::map<Hash, std::vector<PlannedFile>> by_text;
     std::unordered_set<std::string> planned;
     Json index{{"generator", "shadervariants"},

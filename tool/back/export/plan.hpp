@@ -33,6 +33,7 @@ struct ExportPlan {
     /// The files that share a text, and so one compile. The order is the same on every machine.
     std::vector<std::vector<PlannedFile>> jobs;
     std::size_t variants = 0;
+    bool has_reflection = false;
     std::string index;  ///< the text of index.json
 };
 
