@@ -84,6 +84,14 @@ Depfile::Depfile(fs::path path, fs::path target, Snapshot& inputs)
     if (inputs.changes(Files()) != 0) prerequisites_.push_back(link_folder_name_ / "edited-during-the-last-run");
 }
 
+void Depfile::add_relative_names() {
+    const fs::path here = router_.follow({}).real;
+    for (const fs::path& absolute : std::vector(prerequisites_)) {
+        const fs::path relative = absolute.lexically_relative(here);
+        if (!relative.empty() && known_.contains(absolute)) prerequisites_.push_back(relative);
+    }
+}
+
 void Depfile::add(const fs::path& real, bool needs_link) {
     if (!known_.insert(real).second) return;
     if (!can_link || (!needs_link && is_plain(real))) return prerequisites_.push_back(real);

@@ -19,6 +19,10 @@ class Depfile {
 public:
     Depfile(fs::path path, fs::path target, Snapshot& inputs);
 
+    /// Names the inputs once more, as seen from the working folder, so that a copy of the tree follows its own files.
+    /// This is for when the build tool is known to work in the same folder.
+    void add_relative_names();
+
     void add_output(const fs::path& output);
 
     [[nodiscard]] OutputFile file() const;

@@ -53,6 +53,7 @@ void Builder::write_outputs(const Pack& pack) {
     std::optional<Depfile> depfile;
     if (const DepfileChoice& choice = command_.depfile; choice.file) {
         depfile.emplace(*choice.file, choice.target.value_or(outputs[0].path.string()), inputs);
+        if (!choice.target && outputs[0].path.is_relative()) depfile->add_relative_names();
         for (const OutputFile& output : outputs) depfile->add_output(output.path);
         outputs.push_back(depfile->file());
     }
