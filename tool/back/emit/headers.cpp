@@ -68,7 +68,8 @@ std::string cpp_effect(const pack::Reader& reader, const pack::Effect& effect, s
 std::string cpp_effects(const pack::Reader& reader, const Effects& effects) {
     Identifiers names{"pack", "programs", "effects", "uniforms", "blocks", "attributes", "interface_id"};
     std::vector<std::string> usual_names;
-    for (const pack::Effect& effect : effects) usual_names.push_back(names.add(reader[effect.name]));
+    for (const pack::Effect& effect : effects) usual_names.emplace_back(reader[effect.name]);
+    usual_names = names.add_all(usual_names);
     std::string text;
     for (std::size_t i = 0; i < effects.size(); ++i) {
         const std::string written(reader[effects[i].name]);
@@ -120,9 +121,9 @@ std::string cpp_names(const pack::Reader& reader, std::string_view scope, pack::
         for (const Record record : reader[edition.*range]) all.insert(reader[record.name]);
     }
     std::string text = concat("namespace ", scope, " {\n");
-    Identifiers names(declared);
-    for (const std::string_view name : all)
-        append(text, "inline constexpr ::std::string_view ", names.add(name), " = ", c_string(name), ";\n");
+    const std::vector<std::string> names = Identifiers(declared).add_all({all.begin(), all.end()});
+    for (auto identifier = names.begin(); const std::string_view name : all)
+        append(text, "inline constexpr ::std::string_view ", *identifier++, " = ", c_string(name), ";\n");
     return concat(text, "}  // namespace ", scope, "\n\n");
 }
 
@@ -134,9 +135,11 @@ std::string cpp_header(const pack::Reader& reader) {
     NameSet declared;
     std::string handles = "namespace programs {\n";
     std::string effects = cpp_effects(reader, shared_effects(reader));
-    Identifiers programs(declared);
-    for (std::uint32_t i = 0; i < reader.all<pack::Program>().size(); ++i) {
-        const std::string program = programs.add(reader[reader.all<pack::Program>()[i].name]);
+    std::vector<std::string> programs;
+    for (const pack::Program program : reader.all<pack::Program>()) programs.emplace_back(reader[program.name]);
+    programs = Identifiers(declared).add_all(programs);
+    for (std::uint32_t i = 0; i < programs.size(); ++i) {
+        const std::string& program = programs[i];
         append(handles, "inline constexpr ::shv::Program ", program, '{', i, "U, ", interface_id, "};\n");
         if (const Effects own = own_effects(reader, i); !own.empty()) {
             effects += without_macros({program}, concat("namespace effects::", program, " {"));
@@ -159,19 +162,15 @@ std::string cpp_header(const pack::Reader& reader) {
 
 std::string c_header(const pack::Reader& reader) {
     const std::string prefix = c_prefix_of(reader) + '_';
-    Identifiers names{prefix + "pack"};
     const std::string text =
         concat(banner(), "#include <shv/shv.h>\n\n/* The embedded pack, which ", reader[reader.header().name],
                ".shvpack.cpp defines. */\n", embedded_declaration(reader), ";\nstatic inline shv_bytes ", prefix,
                "pack(void) { return ", embedded_function(reader), "(); }\n\n");
-    std::string checks;
-    std::string macros;
-    const auto define = [&](std::string_view name, const std::string& value) {
-        // A second definition would only be a warning, and one of the two would have the other's value.
-        const std::string macro = names.add(concat(prefix, name));
-        append(checks, "#ifdef ", macro, "\n#error \"", macro,
-               " is already a macro; change the name in the project file.\"\n#endif\n");
-        append(macros, "#define ", macro, ' ', value, '\n');
+    std::vector<std::string> names;
+    std::vector<std::string> values;
+    const auto define = [&](std::string_view name, std::string value) {
+        names.push_back(concat(prefix, name));
+        values.push_back(std::move(value));
     };
     const auto define_effect = [&](const std::string& name, const pack::Effect& effect) {
         const auto shifted = [&](std::uint32_t value) { return concat("((shv_mask)", value, " << ", effect.bit, ')'); };
@@ -180,17 +179,24 @@ std::string c_header(const pack::Reader& reader) {
             define(concat(name, '_', reader[reader[effect.values][i].text]), shifted(i));
     };
     for (const pack::Effect& effect : shared_effects(reader)) define_effect(std::string(reader[effect.name]), effect);
-    macros += '\n';
     for (std::uint32_t i = 0; i < reader.all<pack::Program>().size(); ++i) {
         define(concat("program_", reader[reader.all<pack::Program>()[i].name]),
                concat("SHV_PROGRAM(", i, "U, ", reader.header().interface_id, "U)"));
         for (const pack::Effect& effect : own_effects(reader, i))
             define_effect(concat(reader[reader.edition(i).name], '_', reader[effect.name]), effect);
     }
-    macros += '\n';
     for (std::uint32_t i = 0; i < reader.all<pack::UniformName>().size(); ++i)
         define(concat("uniform_", reader.uniform_name(i)),
                concat("SHV_UNIFORM(", i, "U, ", reader.header().interface_id, "U)"));
+    names = Identifiers{prefix + "pack"}.add_all(names);
+    std::string checks;
+    std::string macros;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        // A second definition would only be a warning, and one of the two would have the other's value.
+        append(checks, "#ifdef ", names[i], "\n#error \"", names[i],
+               " is already a macro; change the name in the project file.\"\n#endif\n");
+        append(macros, "#define ", names[i], ' ', values[i], '\n');
+    }
     return concat(text, checks, '\n', macros);
 }
 

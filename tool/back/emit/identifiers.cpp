@@ -1,5 +1,7 @@
 #include "back/emit/identifiers.hpp"
 
+#include <map>
+
 #include "base/support/text.hpp"
 
 namespace shv::tool {
@@ -49,15 +51,32 @@ std::string global_name(std::string_view wanted) {
     return is_in_c_library(name) ? name + '_' : name;
 }
 
-std::string Identifiers::add(std::string_view wanted) {
+std::string Identifiers::free_name(std::string_view wanted) const {
     std::string name;
     for (const char c : wanted) {
         if (c != ']') name += is_word_part(c) ? c : '_';
     }
     if (name.empty() || is_digit(name[0])) name.insert(name.begin(), '_');
-    while (is_reserved(name) || !taken_.insert(name).second) name += '_';
+    while (is_reserved(name) || taken_.contains(name)) name += '_';
+    return name;
+}
+
+std::string Identifiers::add(std::string_view wanted) {
+    std::string name = free_name(wanted);
+    taken_.insert(name);
     if (all_ != nullptr) all_->insert(name);
     return name;
+}
+
+std::vector<std::string> Identifiers::add_all(std::vector<std::string> names) {
+    std::map<std::string, std::vector<std::string*>> claims;
+    for (std::string& name : names) claims[free_name(name)].push_back(&name);
+    for (const auto& [name, claimants] : claims) *claimants[0] = add(name);
+    for (const auto& [name, claimants] : claims) {
+        if (claimants.size() == 1) continue;
+        for (std::size_t i = 0; i < claimants.size(); ++i) *claimants[i] = add(concat(name, "_clash", i + 1));
+    }
+    return names;
 }
 
 std::string c_string(std::string_view bytes) {

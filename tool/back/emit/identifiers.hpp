@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace shv::tool {
 
@@ -19,7 +20,13 @@ public:
     /// `wanted` with other characters as '_', and with '_' added for as long as it is a keyword or already taken.
     std::string add(std::string_view wanted);
 
+    /// The same for a whole scope. Where two come out the same, such as `sun.color` and `sun_color`, neither gets that
+    /// name, since the game could mean the other.
+    std::vector<std::string> add_all(std::vector<std::string> names);
+
 private:
+    [[nodiscard]] std::string free_name(std::string_view wanted) const;
+
     NameSet taken_;
     NameSet* all_ = nullptr;
 };

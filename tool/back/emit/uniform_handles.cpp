@@ -84,15 +84,24 @@ public:
 
     std::string write() {
         for (const auto& [name, handle] : root_.fields) declare(name, handle);
+        const std::vector<std::string> names = Identifiers(declared_, {"structs_"}).add_all(names_);
+        std::string variables;
+        for (std::size_t i = 0; i < names.size(); ++i)
+            append(variables, "inline constexpr ", variables_[i].type, ' ', names[i], variables_[i].value, ";\n");
         return concat(structs_.empty() ? "" : concat("namespace structs_ {\n", structs_, "}  // namespace structs_\n"),
-                      variables_);
+                      variables);
     }
 
 private:
+    struct Variable {
+        std::string type;
+        std::string value;
+    };
+
     void declare(const std::string& name, const Handle& handle) {
         if (handle.is_regular()) {
-            append(variables_, "inline constexpr ", type_of(handle), ' ', names_.add(name), value_of(handle, &handle),
-                   ";\n");
+            names_.push_back(name);
+            variables_.push_back({type_of(handle), value_of(handle, &handle)});
             return;
         }
         if (!handle.types.empty()) declare(name, {{}, {}, handle.types, handle.index, handle.is_array});
@@ -107,9 +116,11 @@ private:
             return concat("::shv::HandleArray<", type_of(shape.element_shape()), ", ",
                           shape.elements.rbegin()->first + 1, ">");
         std::string body;
-        Identifiers members(declared_);
-        for (const auto& [name, field] : shape.fields)
-            append(body, "    ", type_of(field), ' ', members.add(name), ";\n");
+        std::vector<std::string> members;
+        for (const auto& field : shape.fields) members.emplace_back(field.first);
+        members = Identifiers(declared_).add_all(members);
+        for (auto member = members.begin(); const auto& field : shape.fields)
+            append(body, "    ", type_of(field.second), ' ', *member++, ";\n");
         const std::string name = concat("Struct", struct_count_++, '_');
         append(structs_, "struct ", name, " {\n", body, "};\n");
         return "structs_::" + name;
@@ -137,9 +148,9 @@ private:
     const pack::Reader& reader_;
     NameSet& declared_;
     Handle root_;
-    Identifiers names_{declared_, {"structs_"}};
+    std::vector<std::string> names_;  // of `variables_`
     std::string structs_;
-    std::string variables_;
+    std::vector<Variable> variables_;
     int struct_count_ = 0;
 };
 
