@@ -33,6 +33,8 @@ struct Slot {
     std::uint64_t version = 0;
     std::vector<std::byte> bytes{};
     std::vector<bool> is_set{};  ///< by element
+    /// Of a sampler or image, by element: the last unit that the driver had, which an invalid one does not replace.
+    std::map<std::uint32_t, int> valid_units{};
 
     /// GL takes booleans as ints.
     [[nodiscard]] std::size_t element_size() const {

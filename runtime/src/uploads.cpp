@@ -25,8 +25,18 @@ int int_at(const std::byte* bytes, std::uint32_t element) {
 }
 
 /// GL would refuse the whole array for one unit that it does not have.
-bool has_unit(const Binding& binding, int unit) {
-    return binding.unit < 0 || (unit >= 0 && unit < binding.preset->unit_count);
+bool has_unit(const Binding& binding, int unit) { return unit >= 0 && unit < binding.preset->unit_count; }
+
+/// What an element that the game has set is to become, or null if it is to stay.
+const void* value_to_send(ProgramState& program, Slot& slot, const Binding& binding, std::uint32_t element) {
+    if (binding.unit < 0) return slot.bytes.data() + element * slot.element_size();
+    if (const int unit = int_at(slot.bytes.data(), element); has_unit(binding, unit))
+        return &(slot.valid_units[element] = unit);
+    program.library->report_once("the unit that is set for uniform '" + program.library->uniform_names[slot.name] +
+                                 "' in program " + program.name + " is not one of the driver's " +
+                                 std::to_string(binding.preset->unit_count));
+    const auto valid = slot.valid_units.find(element);
+    return valid != slot.valid_units.end() ? &valid->second : nullptr;
 }
 
 /// An element's location need not be the first one's plus its index, and is -1 in a tail that the driver has dropped.
@@ -42,7 +52,7 @@ int location_of(const Gl& gl, const LinkedProgram& variant, Binding& binding, st
 /// call, so that most start at the array's own location.
 void update_preset(ProgramState& program, LinkedProgram& variant, std::uint32_t index, gl::Name name) {
     LibraryState& library = *program.library;
-    const Slot& slot = program.slots[index];
+    Slot& slot = program.slots[index];
     Binding& binding = variant.bindings[index];
     std::vector<bool>& is_known = binding.preset->is_known;
     const std::size_t size = slot.element_size();
@@ -50,15 +60,9 @@ void update_preset(ProgramState& program, LinkedProgram& variant, std::uint32_t 
     for (std::uint32_t first = 0, at = 0; first < end; first = ++at) {
         std::uint32_t changed_end = first;
         for (; at < end && (is_known[at] || slot.is_set[at]); ++at) {
-            const std::byte* value = slot.bytes.data() + at * size;
-            if (!slot.is_set[at] || (is_known[at] && std::memcmp(binding.shadow.data() + at * size, value, size) == 0))
+            const void* value = slot.is_set[at] ? value_to_send(program, slot, binding, at) : nullptr;
+            if (value == nullptr || (is_known[at] && std::memcmp(binding.shadow.data() + at * size, value, size) == 0))
                 continue;
-            if (!has_unit(binding, int_at(value, 0))) {
-                library.report_once("the unit that is set for uniform '" + library.uniform_names[slot.name] +
-                                    "' in program " + program.name + " is not one of the driver's " +
-                                    std::to_string(binding.preset->unit_count));
-                continue;
-            }
             std::memcpy(binding.shadow.data() + at * size, value, size);
             is_known[at] = true;
             changed_end = at + 1;
@@ -150,6 +154,7 @@ void start_uploads(ProgramState& program, LinkedProgram& variant) {
 int unit_of(const Slot& slot, const Binding& binding, std::uint32_t element) {
     const int set = int_at(slot.bytes.data(), element);
     if (slot.is_set[element] && has_unit(binding, set)) return set;
+    if (const auto valid = slot.valid_units.find(element); valid != slot.valid_units.end()) return valid->second;
     return binding.shadow.empty() ? binding.unit + static_cast<int>(element) : int_at(binding.shadow.data(), element);
 }
 
