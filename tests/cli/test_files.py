@@ -7,7 +7,7 @@ import resource
 import shutil
 import unittest
 
-from harness import FolderTest
+from harness import TOOL, FolderTest
 
 VERTEX = "#version 330\nin vec2 at;\nvoid main() { gl_Position = vec4(at, 0.0, 1.0); }\n"
 FRAGMENT = "#version 330\nout vec4 c;\nvoid main() {\nc = vec4(%s);\n#ifdef A\nc.x = 0.0;\n#endif\n}\n"
@@ -159,6 +159,22 @@ class Exports(FilesTest):
         for _ in range(2):
             self.assert_refused(("export", "g.shvpack", "--to", "glsl", "-o", "out"), path)
 
+    def test_spare_what_a_link_with_a_listed_name_leads_to(self):
+        self.export()
+        stage = next(self.folder.glob("out/*.frag"))
+        self.write({"notes": "mine"})
+        stage.unlink()
+        stage.symlink_to("../notes")
+        self.assert_refused(("export", "g.shvpack", "--to", "glsl", "-o", "out"), "notes")
+
+    def test_spare_reflection_that_their_format_does_not_have(self):
+        self.export(to="spirv-opengl")
+        mine = next(self.folder.glob("out/*.frag.spv")).name + ".json"
+        self.write({f"out/{mine}": '{"entryPoints": []}'})
+        self.build("0.75")
+        self.export(to="spirv-opengl")
+        self.assertIn(mine, self.contents("out"))
+
     def test_refuse_the_folder_of_another_project(self):
         self.export()
         before = self.contents("out")
@@ -195,6 +211,20 @@ class Exports(FilesTest):
         self.build("0.75")
         self.export(to="spirv-opengl")
         self.assert_as_clean(to="spirv-opengl")
+
+
+class Depfiles(FilesTest):
+    def test_follow_the_files_of_a_copied_tree(self):
+        command = f"{TOOL} build g.toml -o out --depfile out/g.d"
+        rule = f"out/g.shvpack: out/g.d\n\t{command}\nout/g.d:\ninclude $(wildcard out/g.d)\n"
+        self.write({"one/Makefile": rule, "one/g.toml": project("g"), "one/p.vert": VERTEX, "one/g.frag": FRAGMENT % 1})
+        self.run_command("make", "-C", "one")
+        shutil.copytree(self.folder / "one", self.folder / "two", symlinks=True)
+        self.run_command("make", "-qC", "two")
+        self.write({"two/g.frag": "broken"})
+        later = (self.folder / "two/out/g.shvpack").stat().st_mtime + 1
+        os.utime(self.folder / "two/g.frag", (later, later))
+        self.run_command("make", "-C", "two", status=2)
 
 
 class StandardOutput(FolderTest):

@@ -9,7 +9,6 @@ namespace {
 
 constexpr std::string_view reflection_ending = ".json";
 
-/// A list can only say that a name was ours. The user may since have put something else there, or a link to it.
 bool could_be_stage(std::string_view name, std::string_view bytes) {
     return name.ends_with(".spv") ? bytes.starts_with("\x03\x02\x23\x07") : contains(bytes, "#version ");
 }
@@ -66,11 +65,15 @@ OutputFile ExportFolder::list_file(fs::path path, std::string bytes) const {
 OutputFile ExportFolder::index() const { return list_file(path_ / "index.json", plan_.index); }
 
 OutputFile ExportFolder::stage_file(const std::string& name, std::string bytes) const {
+    const bool is_listed = indexed_.contains(name) || journaled_.contains(name);
     // A shard's own folder has no index. There the file may be what another glslang made of the same text.
-    const bool is_listed =
-        indexed_.contains(name) || journaled_.contains(name) || (shard_.index != 0 && !bytes.empty());
-    return {path_ / name, std::move(bytes), [=](std::string_view old) {
-                return is_listed &&
+    const bool may_be_unlisted = shard_.index != 0 && !bytes.empty();
+    return {path_ / name, std::move(bytes), [=, path = path_ / name](std::string_view old) {
+                // A listed stage is repaired whatever it holds, but a list cannot vouch for where a link leads.
+                if (std::error_code missing;
+                    is_listed && !name.ends_with(reflection_ending) && !fs::is_symlink(path, missing))
+                    return true;
+                return (is_listed || may_be_unlisted) &&
                        (name.ends_with(reflection_ending) ? could_be_reflection(old) : could_be_stage(name, old));
             }};
 }
