@@ -36,6 +36,14 @@ class Headers(ProjectTest):
         self.build(program + program.replace("s.p]", "s.q]").replace("= 1", "= 2"), fragment=fragment())
         self.assertIn("OPAQUE is both", self.compile('#define OPAQUE 2\n#include "g.hpp"', status=1))
 
+    def test_a_name_that_two_would_get_is_given_to_neither(self):
+        declarations = "struct L { float color, power; }; uniform L sun; uniform float sun_color, new, new_;"
+        self.build("effects = { N = { bit = 0, values = [1, 2] }, N_2 = 1 }", fragment=fragment(declarations))
+        for name in ("g_uniform_sun_color", "g_N_2"):
+            self.assertIn(name, self.compile(f'#include "g.h"\nint n = sizeof({name});', compiler="cc", status=1))
+        self.compile('#include "g.h"\nint n = sizeof(g_uniform_sun_power) + g_N_1;', compiler="cc")
+        self.assertIn("new_", self.compile('#include "g.hpp"\nauto handle = g::uniforms::new_;', status=1))
+
     def test_other_names_leave_the_macros_as_they_were(self):
         declarations = (
             "struct S { float M_PI, min; };\nuniform S DEBUG, s[2];\nuniform float max;\nuniform ERROR { int i; };"

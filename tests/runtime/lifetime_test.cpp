@@ -48,6 +48,14 @@ TEST_F(Recorded, KeepsEveryMaskThroughReloadsAndLostContexts) {
     EXPECT_EQ(library.recorded(), played);
 }
 
+TEST_F(Recorded, FollowsAnEffectThatReloadsAddAndMove) {
+    Library library = create({}, OwnPack(shader(), "effects.LIT = 0"));
+    ASSERT_TRUE(library.reload(OwnPack(shader(), "effects = { LIT = 0, FOG = 1 }")));
+    library.use(library.program("p"), 3);
+    ASSERT_TRUE(library.reload(OwnPack(shader(), effects)));
+    EXPECT_EQ(library.recorded(), "p: LIT,FOG\n");
+}
+
 TEST_F(Recorded, KeepsTheBitsThatOnlyAnotherTargetReads) {
     Library library =
         create({}, OwnPack("void main() {\n#if defined(FOG) && __VERSION__ == 100\ndiscard;\n#endif\n}", effects));

@@ -109,6 +109,11 @@ void main() { vec2 at; gl_FragColor = texture2D(albedo, at) + texture2D(shadow[0
     variant.set("shadow", std::array{6, -1, 100000});
     EXPECT_THAT(units(), ElementsAre(5, 6, 2, 7));
     EXPECT_THAT(reports_, ElementsAre(HasSubstr("the unit that is set for uniform 'shadow'")));
+    library.context_lost();
+    open_context();
+    const Variant again = library.use(library.program("p"), 0);
+    EXPECT_EQ(again.unit("shadow[2]"), 7);
+    EXPECT_THAT(in_gl(again.gl_name(), "shadow[2]"), ElementsAre(7));
 }
 
 /// A driver with locations of its own: `moved` gives the one that it claims for a name, in place of Mesa's.
