@@ -1,5 +1,7 @@
 #include "front/preprocess/branch_effects.hpp"
 
+#include <set>
+
 #include "front/preprocess/edits.hpp"
 #include "glsl/words.hpp"
 
@@ -21,47 +23,65 @@ bool is_one_token(std::string_view text) {
     return std::ranges::all_of(text, [](char c) { return is_word_part(c) || c == '.'; });
 }
 
-/// A literal without its sign; empty for anything else.
-std::string_view literal_in(std::string_view text) {
-    if (text.starts_with('-')) text.remove_prefix(1);
-    const bool is_number = !text.empty() && (is_digit(text[0]) || text[0] == '.') &&
-                           text.find_first_not_of("0123456789.eE+-fFuU") == std::string_view::npos;
-    const std::size_t sign = text.find_first_of("+-");
-    return is_number && (sign == std::string_view::npos || (text[sign - 1] | 0x20) == 'e') ? text : "";
+/// The type of a constructor or of arithmetic on literals. It is empty if the shader's own names decide it.
+std::string_view evident_type(std::string_view text) {
+    if (const std::string_view head = trim(text.substr(0, text.find('('))); builtin_type(head)) return head;
+    std::string_view type = "int";
+    for (std::size_t at = 0, end = 0; at < text.size(); at = std::max(end, at + 1)) {
+        for (end = at; end < text.size() && is_one_token(text.substr(end, 1));) ++end;
+        const std::string_view word = text.substr(at, end - at);
+        if (word.empty()) continue;
+        if (!is_digit(word[0]) && word[0] != '.') return {};
+        if (is_float_literal(word)) type = "float";
+        if (type == "int" && (word.back() | 0x20) == 'u') type = "uint";
+    }
+    return type;
 }
+
+/// The values of one macro, each as one operand. Whole numbers are written in the type of the others, since ES would
+/// not convert them.
+std::vector<std::string> operands_of(const Effect& effect, std::string_view macro) {
+    bool is_switch = effect.is_switch || !effect.choices.empty();
+    std::vector<std::string> texts;
+    std::string_view suffix;
+    for (std::size_t i = 0; i < effect.values.size(); ++i) {
+        const std::optional<std::string> given = effect.text_of(macro, i);
+        is_switch = is_switch && given.value_or("1") == "1";
+        const std::string_view type = evident_type(texts.emplace_back(given.value_or("0")));
+        if (type == "float" || (type == "uint" && suffix.empty())) suffix = type == "float" ? ".0" : "u";
+    }
+    for (std::string& text : texts) {
+        if (is_switch) {
+            text = text == "1" ? "true" : "false";
+        } else if (!suffix.empty() && evident_type(text) == "int") {
+            const bool is_decimal = std::ranges::all_of(text.substr(text.starts_with('-') ? 1 : 0), is_digit);
+            text = is_decimal ? concat(text, suffix) : concat(suffix == "u" ? "uint(" : "float(", text, ')');
+        }
+    }
+    return texts;
+}
+
+std::string as_operand(const std::string& text) { return is_one_token(text) ? text : concat('(', text, ')'); }
 
 }  // namespace
 
-// In both modes a value is one operand, and all of an effect's values have one type, as the arms of `?:` must.
-std::string constant_text(const Effect& effect, std::string_view macro, std::size_t index) {
-    bool is_switch = effect.is_switch || !effect.choices.empty();
-    bool has_point = false;
-    bool has_float = false;
-    bool has_unsigned = false;
-    for (std::size_t i = 0; i < effect.values.size(); ++i) {
-        const std::string text = effect.text_of(macro, i).value_or("1");
-        is_switch = is_switch && text == "1";
-        has_point = has_point || contains(text, ".");
-        has_float = has_float || is_float_literal(literal_in(text));
-        has_unsigned = has_unsigned || literal_in(text).find_first_of("uU") != std::string_view::npos;
+// The arms of the dynamic form's `?:` are converted to one type. Where that may happen, the same operator does it here.
+std::string constant_text(const Effect& effect, std::string_view macro, std::size_t index, Version version) {
+    const std::vector<std::string> texts = operands_of(effect, macro);
+    std::string text = as_operand(texts[index]);
+    if (version.es || version.number < 120) return text;
+    std::set<std::string_view> types{evident_type(texts[index])};
+    for (const std::string& other : texts) {
+        if (types.insert(evident_type(other)).second) text = concat("(true ? ", text, " : ", as_operand(other), ')');
     }
-    const std::optional<std::string> given = effect.text_of(macro, index);
-    if (is_switch) return given ? "true" : "false";
-    std::string text = given.value_or("0");
-    const std::string_view literal = literal_in(text);
-    const bool is_integer = !literal.empty() && std::ranges::all_of(literal, is_digit);
-    if (is_integer && (has_point || has_float || has_unsigned)) {
-        text += has_point || has_float ? ".0" : "u";
-    } else if (has_float && !is_float_literal(literal) && !contains(text, ".")) {
-        return concat("float(", text, ')');
-    }
-    return is_one_token(text) ? text : concat('(', text, ')');
+    return text;
 }
 
 std::string dynamic_text(const Effect& effect, std::string_view macro, std::string_view engine_mask, Version version) {
+    const std::vector<std::string> values = operands_of(effect, macro);
     std::vector<std::string> texts;
     for (std::size_t index = 0; index < std::size_t{1} << effect.width; ++index)
-        texts.push_back(constant_text(effect, macro, std::min(index, effect.values.size() - 1)));
+        texts.push_back(as_operand(values[std::min(index, values.size() - 1)]));
     for (unsigned bit = effect.bit; texts.size() > 1; ++bit) {
         const std::string test = bit_test(effect, bit, engine_mask, version);
         for (std::size_t i = 0; 2 * i < texts.size(); ++i) {

@@ -6,7 +6,7 @@
 namespace shv::tool {
 
 /// What a macro of a constant effect stands for when the effect has the value at `index`.
-std::string constant_text(const Effect& effect, std::string_view macro, std::size_t index);
+std::string constant_text(const Effect& effect, std::string_view macro, std::size_t index, Version version);
 
 /// An expression that picks among those texts. It reads the bits from `engine_mask`, or if that is empty from one
 /// `uniform bool` for each, which every version of GLSL has.

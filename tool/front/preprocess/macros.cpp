@@ -104,8 +104,15 @@ MacroTable::Definitions MacroTable::effect_definitions(const Name* name, const E
             effect.mode == Mode::dynamic ? std::string_view(space_.settings().dynamic_mask) : "";
         return version().map([&](Version v) { return macro_for(dynamic_text(effect, name->text, mask, v)); });
     }
+    if (effect.mode == Mode::constant) {
+        Definitions definitions;
+        for (const auto& [when, written_for] : version()) {
+            for (const auto& [here, index] : space_.index_of(effect).within(when))
+                definitions.add(here, macro_for(constant_text(effect, name->text, index, written_for)));
+        }
+        return definitions;
+    }
     return space_.index_of(effect).map([&](std::size_t index) {
-        if (effect.mode == Mode::constant) return macro_for(constant_text(effect, name->text, index));
         const std::optional<std::string> text = effect.text_of(name->text, index);
         return text ? macro_for(*text) : nullptr;
     });
