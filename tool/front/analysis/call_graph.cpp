@@ -15,6 +15,14 @@ struct Edge {
     const Fingerprint* choice;
 };
 
+/// `function` is null in the initializer of a global.
+Cond where_reached(const Function* function, Cond when) {
+    if (function == nullptr) return when;
+    Cond reached;
+    for (const auto& [here, first] : function->first) reached |= when & here & first->reached;
+    return reached;
+}
+
 class CallGraph {
 public:
     explicit CallGraph(Context& context)
@@ -96,9 +104,15 @@ private:
     /// A mask has one text for all drivers, in which every call must find its function.
     void find_needed(const std::vector<Cond>& reached) {
         std::vector<Cond> needed = reached;
-        for (const auto& [when, function] : context_.pinned) {
-            if (function == nullptr) continue;
+        const auto pin = [&](Cond when, const Function* function) {
+            if (function == nullptr) return;
             for (const auto& [here, first] : function->first) needed[first->index] |= here & when;
+        };
+        for (const auto& [when, function] : context_.pinned) pin(when, function);
+        for (const auto& [builtin, mentions] : context_.telling_builtins) {
+            Cond live;
+            for (const auto& [when, function] : mentions) live |= where_reached(function, when);
+            for (const auto& [when, function] : mentions) pin(when - live, function);
         }
         const Cond unparsed = on_some_driver(context_.module.unparsed);
         Open open;
@@ -195,11 +209,7 @@ void call_graph_rules(Context& context) {
         variable.needed = variable.when & context.module.unparsed;
         for (const Use& use : variable.uses) {
             variable.needed |= use.function == nullptr ? use.when : use.when & use.function->needed;
-            if (use.function == nullptr) {
-                variable.reached |= use.when;
-                continue;
-            }
-            for (const auto& [when, first] : use.function->first) variable.reached |= use.when & when & first->reached;
+            variable.reached |= where_reached(use.function, use.when);
         }
     }
 }

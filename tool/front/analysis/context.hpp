@@ -108,6 +108,8 @@ struct Context {
     std::vector<CallSite> calls;
     /// Functions whose text has an effect even if nothing calls them.
     std::vector<Case<const Function*>> pinned;
+    /// The functions that name a built-in variable which has an effect if any function does.
+    std::map<std::string_view, std::vector<Case<const Function*>>> telling_builtins;
     std::unordered_map<std::uint32_t, SwitchState> switches;
     Cond returned_from_main;
 

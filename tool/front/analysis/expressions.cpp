@@ -186,7 +186,7 @@ private:
         context_.builtins_used[name] |= when;
         // Old versions want gl_Position written, and any mention of the other two makes a stage run for each sample.
         if (is_among(name, "gl_Position gl_SampleID gl_SamplePosition"))
-            context_.pinned.push_back({when, context_.function});
+            context_.telling_builtins[name].push_back({when, context_.function});
         refer(item, Reference::Kind::builtin, when);
         context_.module.builtins_indexed_freely[name] |= note_index(context_.builtin_indices[name], item, when);
         context_.split(operand.fingerprint, CoverRule::stage_layout, context_.stage_layout.within(when));

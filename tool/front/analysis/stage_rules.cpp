@@ -103,9 +103,10 @@ void find_private_texts(Module& module) {
     const auto is_left_out = [&](const Unit& unit) {
         return is_private(unit, module.text.stage) && !wanted.contains(unit.specifier);
     };
-    for (auto use = module.references.rbegin(); use != module.references.rend(); ++use) {
-        if (use->variable != nullptr && use->unit->frame->function == nullptr && !is_left_out(*use->unit))
-            wanted.insert(&use->variable->specifier());
+    for (std::size_t i = module.references.size(); i-- > 0;) {
+        const Reference& use = module.references[i];
+        if (use.variable != nullptr && use.unit->frame->function == nullptr && !is_left_out(*use.unit))
+            wanted.insert(&use.variable->specifier());
     }
     for (const Unit& unit : module.syntax->units) {
         if (unit.kind == Unit::Kind::punctuation && is_left_out(unit))
