@@ -11,6 +11,13 @@ void respell_builtin(Rewriting& stage, std::string_view builtin, Cond when, std:
         if (reference.kind == Reference::Kind::builtin && stage.text.tokens[reference.token].is(builtin))
             stage.edits.replace(reference.token, reference.when & when, std::string(name));
     }
+    std::map<const Unit*, Cond> idle_statements;
+    for (const Unit& unit : stage.module.syntax->units) {
+        if (unit.kind != Unit::Kind::requalification || !unit.declarator.name->is(builtin)) continue;
+        stage.edits.replace(unit.declarator.token, unit.when & when & stage.module.uses(builtin), std::string(name));
+        idle_statements[&unit] = (unit.when & when) - stage.module.uses(builtin);
+    }
+    if (!idle_statements.empty()) remove_declarators(stage.edits, stage.module, idle_statements);
 }
 
 /// How many elements of gl_FragData the code can name.
@@ -28,16 +35,18 @@ Fact<std::int64_t> draw_buffers(const Module& module, Cond when) {
 
 void declare_outputs(Rewriting& stage, Cond when) {
     const std::string_view opening = stage.target.version.es ? "out highp vec4 " : "out vec4 ";
-    if (const Cond used = stage.module.uses("gl_FragColor") & when; used.possible()) {
-        const std::string_view name = stage.unused_name("shv_FragColor");
-        respell_builtin(stage, "gl_FragColor", used, name);
-        stage.edits.prepend(used, concat(opening, name, ';'));
-    }
-    if (const Cond used = stage.module.uses("gl_FragData") & when; used.possible()) {
-        const std::string_view name = stage.unused_name("shv_FragData");
-        respell_builtin(stage, "gl_FragData", used, name);
-        for (const auto& [here, count] : draw_buffers(stage.module, used))
-            stage.edits.prepend(here, concat(opening, name, '[', count, "];"));
+    for (const auto& [builtin, wanted] :
+         {std::pair("gl_FragColor", "shv_FragColor"), {"gl_FragData", "shv_FragData"}}) {
+        const Cond used = stage.module.uses(builtin) & when;
+        if (!used.possible() && !stage.module.invariant_builtins.contains(builtin)) continue;
+        const std::string_view name = stage.unused_name(wanted);
+        respell_builtin(stage, builtin, when, name);
+        if (builtin == std::string_view("gl_FragColor")) {
+            stage.edits.prepend(used, concat(opening, name, ';'));
+        } else if (used.possible()) {
+            for (const auto& [here, count] : draw_buffers(stage.module, used))
+                stage.edits.prepend(here, concat(opening, name, '[', count, "];"));
+        }
     }
 }
 

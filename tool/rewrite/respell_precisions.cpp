@@ -71,7 +71,8 @@ void drop_precisions(Rewriting& stage) {
     if (!when.possible()) return;
     for (const Unit& unit : stage.module.syntax->units) {
         if (unit.kind == Unit::Kind::precision) {
-            stage.edits.remove(unit.begin, unit.end, unit.when & when);
+            // In a function the semicolon stays, since the statement may be all that an `if` controls.
+            stage.edits.remove(unit.begin, unit.frame->scope == 0 ? unit.end : unit.end - 1, unit.when & when);
         } else if (unit.specifier != nullptr && unit.specifier->first >= unit.begin) {
             remove_qualifiers(stage.edits, stage.module, unit, "lowp mediump highp", unit.when & when);
         }
