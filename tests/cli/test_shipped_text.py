@@ -147,6 +147,52 @@ void main() { c = vec4(a, b, u, 0.0); }"""
         self.assertEqual(self.pixels(), [[2] * 4])
 
 
+class RareDeclarations(ProjectTest):
+    def test_an_array_that_is_declared_twice_is_placed_by_the_driver(self):
+        for version in (330, 430):
+            declarations = "uniform float a;\nuniform float w[];\nuniform float w[4];\nuniform float b;\n"
+            body = "out vec4 c;\nvoid main() { c = vec4(a, w[0], w[3], b); }"
+            self.build("", fragment=f"#version {version}\n{declarations}{body}")
+            self.assertEqual(self.pixels(values={"a": [1], "w": [2, 0, 0, 3], "b": [4]}), [[1, 2, 3, 4]])
+            w = next(uniform for uniform in self.reflect()["uniforms"] if uniform["name"] == "w")
+            self.assertEqual((w["location"], w["depends_on_driver"]), (-1, True))
+
+    def test_a_struct_may_be_defined_with_its_uniform_in_one_stage_only(self):
+        vertex = VERTEX.replace("in vec2", "struct S { float z; };\nuniform S s;\nin vec2").replace("0.0", "s.z * 0.1")
+        for names in ("s", "r, s"):
+            body = f"uniform struct S {{ float z; }} {names};\nvoid main() {{ c = vec4(s.z); }}"
+            self.build("", vertex=vertex, fragment=HEAD + body)
+            self.assertEqual(self.pixels(values={"s.z": [2]}), [[2] * 4])
+
+    def test_uniforms_may_share_a_struct_without_a_name(self):
+        fragment = HEAD + "uniform struct{float z;} r, s;\nvoid main() { c = vec4(r.z, s.z, 0, 0); }"
+        vertex = VERTEX.replace("in vec2", "uniform struct { float z; } %s;\nin vec2").replace("0.0", "s.z * 0.0")
+        self.build("", vertex=vertex % "s, r", fragment=fragment)
+        self.assertEqual(self.pixels(values={"r.z": [1], "s.z": [2]}), [[1, 2, 0, 0]])
+        self.assertIn("needs a name", self.errors("", vertex=vertex % "s", fragment=fragment)[0][0])
+
+    def test_a_built_in_output_may_be_invariant(self):
+        vertex = "#version 100\nattribute vec2 at;\nvoid main() { gl_Position = vec4(at, 0.0, 1.0); }"
+        main = "void main() {\n#ifdef A\ngl_FragColor = vec4(2.0);\n#endif\n}"
+        fragment = "#version 100\ninvariant gl_FragColor;\n" + main
+        self.build('targets = ["300 es"]\neffects.A = 0', vertex=vertex, fragment=fragment)
+        self.assertEqual(self.pixels("A"), [[2] * 4])
+
+    def test_a_precision_statement_may_be_all_that_an_if_controls(self):
+        main = "void main() { c = vec4(1); if (k == 5) precision highp int; c.x = 2.0; }"
+        body = "uniform int k;\nout highp vec4 c;\n" + main
+        vertex = VERTEX.replace("330", "300 es")
+        self.build('targets = ["330 core"]', vertex=vertex, fragment="#version 300 es\n" + body)
+        self.assertEqual(self.pixels(), [[2, 1, 1, 1]])
+
+    def test_dead_code_that_writes_the_position_takes_no_attributes(self):
+        dead = "in mat4 a, b, d, e;\nvoid skin() { gl_Position = a[0] + b[0] + d[0] + e[0]; }\nin vec2"
+        self.build("", vertex=VERTEX.replace("in vec2", dead), fragment=HEAD + "void main() { c = vec4(1); }")
+        used = {port["name"]: port["location"] for port in self.reflect()["attributes"] if port["used"]}
+        self.assertEqual(used, {"at": 0})
+        self.assertEqual(self.pixels(), [[1] * 4])
+
+
 class BranchEffects(ProjectTest):
     def test_constant_and_dynamic_values_are_one_operand_of_one_type(self):
         fragment = HEAD + "void main() { c = vec4(N / 2, S * 2.0, 1.0 -M, 0.0); }"
@@ -160,6 +206,16 @@ class BranchEffects(ProjectTest):
             for mask, pixel in ((0, [0.5, 4, 2, 0]), (7, [0.75, 6, -1, 0])):
                 bits = {u["name"]: [mask >> u["effect_bit"] & 1] for u in self.reflect(mask)["uniforms"]}
                 self.assertEqual(self.pixels(mask, values=bits), [pixel])
+
+    def test_a_value_that_names_something_decides_the_type_in_both_modes(self):
+        fragment = HEAD + "const float PI = 3.0;\nvoid main() { c = vec4(K / 4); }"
+        wanted = {"int(2.5)": 0, "PI": 0.25, "float(3)": 0.25, "int(PI * 2.0) + 1": 0, "1e1": 0.25}
+        for other, value in wanted.items():
+            for mode in ("constant", "dynamic"):
+                with self.subTest(other=other, mode=mode):
+                    project = f'effects.K = {{ bit = 0, values = [1, "{other}"], mode = "{mode}" }}'
+                    self.build(project, fragment=fragment)
+                    self.assertEqual(self.pixels(), [[value] * 4])
 
     def test_a_local_does_not_hide_the_dynamic_mask(self):
         fragment = HEAD + "uniform int on;\nvoid main() { int on = 6; c = vec4(A ? 1.0 : 0.0, on, 0.0, 0.0); }"

@@ -19,7 +19,7 @@ public:
     /// The variable's first number. Variants that do not use it may give it none.
     [[nodiscard]] const Fact<std::int64_t>& of(Numbering numbering, const Variable& variable) const;
 
-    /// The masks in which some stage's shipped code names the variable.
+    /// The masks in which some stage's `main` reaches the variable.
     [[nodiscard]] Cond used(const Variable& variable) const;
 
     /// Whether the size of the variable, or of some part of it, may differ between drivers.
@@ -51,7 +51,8 @@ private:
     std::map<Numbering, std::vector<Request*>> in_text_order_;
     std::map<NameKey, Cond> used_;
     std::set<NameKey> sized_by_driver_;
-    std::set<const Request*> open_ended_;
+    std::set<std::string_view> placed_by_driver_;
+    std::map<const Request*, std::string_view> open_ended_;  // with their names
     std::vector<std::map<const Unit*, Cond>> left_out_;
 };
 

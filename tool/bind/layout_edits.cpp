@@ -205,6 +205,26 @@ private:
     std::pair<Cond, Cond> used_;  // where SHV_LOCATION and SHV_BINDING are
 };
 
+/// Uniforms that share a struct without a name get a location each, for which the struct needs a name. Stages must
+/// agree on that name.
+void check_unnamed_structs(std::span<const Module> stages) {
+    std::map<std::string_view, std::vector<Case<std::string>>> given;
+    for (const Module& stage : stages) {
+        for (const Variable* uniform : stage.model.interface) {
+            if (uniform->storage != Storage::uniform || uniform->is_block() || !uniform->type->name.empty()) continue;
+            const std::string name = name_of_struct(stage, *uniform);
+            for (const auto& [when, other] : given[uniform->link_name()]) {
+                if (other == name || !when.meets(uniform->when)) continue;
+                throw Fatal(stage.text.error(
+                    uniform->token,
+                    concat("the struct of '", uniform->link_name(),
+                           "' needs a name, since stages declare it together with different uniforms")));
+            }
+            given[uniform->link_name()].push_back({uniform->when, name});
+        }
+    }
+}
+
 void add_requirements(const Fact<std::uint32_t>& needs, Form form, std::vector<FormRequirement>& requirements) {
     for (const auto& [when, need] : needs) {
         if ((need & impossible) == 0)
@@ -215,6 +235,7 @@ void add_requirements(const Fact<std::uint32_t>& needs, Form form, std::vector<F
 }  // namespace
 
 LayoutEdits plan_layout_edits(std::span<const Module> stages, const Bindings& bindings) {
+    check_unnamed_structs(stages);
     LayoutEdits result;
     Fact<std::uint32_t> located(Cond::always(), 0);
     Fact<std::uint32_t> bound(Cond::always(), 0);

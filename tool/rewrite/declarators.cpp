@@ -70,16 +70,45 @@ void insert_after_declaration(Edits& edits, const Module& module, const Unit& un
     });
 }
 
+std::string name_of_struct(const Module& module, const Variable& variable) {
+    if (!variable.type->name.empty()) return std::string(variable.type->name);
+    std::set<std::string_view> sharers;
+    for (const Variable* other : module.model.interface) {
+        if (other->unit->specifier == variable.unit->specifier) sharers.insert(other->link_name());
+    }
+    return sharers.size() < 2 ? "" : concat("shv_struct_", *sharers.begin());
+}
+
+/// Mesa makes a location part of a struct that the same declaration defines, which then differs from another stage's.
+bool Qualifier::leaves_its_struct(const Variable& variable) const {
+    const Specifier& specifier = variable.specifier();
+    return specifier.body == Specifier::Body::structure && specifier.sizes.empty() &&
+           !name_of_struct(module_, variable).empty();
+}
+
+/// Turns `uniform struct S {...} s` into `struct S {...}; s`.
+void Qualifier::end_struct(const Variable& variable, Cond when, std::uint32_t forms) {
+    const auto& tokens = module_.text.tokens;
+    for (std::uint32_t at = variable.specifier().first; at < variable.specifier().type_token; ++at) {
+        if (tokens[at].kind() != TokenKind::directive) edits_.replace(at, when, "", forms);
+    }
+    for (std::uint32_t at = variable.token - 1; at > 0 && when.possible(); --at) {
+        if (!tokens[at].is("}")) continue;
+        edits_.replace(at, when & tokens[at].when, "};", forms);
+        when -= tokens[at].when;
+    }
+}
+
 void Qualifier::qualify(const Variable& variable, Cond when, std::string code, std::uint32_t forms) {
-    const bool is_first = variable.unit->declarator.comma == no_token;
+    const bool is_first = variable.unit->declarator.comma == no_token && !leaves_its_struct(variable);
     edits_.insert_before(is_first ? variable.specifier().first : variable.token, when, std::move(code), forms);
 }
 
 void Qualifier::separate(const Variable& variable, Cond when, std::uint32_t forms) {
     const Specifier& specifier = variable.specifier();
     const std::uint32_t comma = variable.unit->declarator.comma;
-    if (comma == no_token || !when.possible()) return;
-    edits_.replace(comma, when, ";", forms);
+    if (!when.possible() || (comma == no_token && !leaves_its_struct(variable))) return;
+    comma == no_token ? end_struct(variable, when, forms) : edits_.replace(comma, when, ";", forms);
     std::string scratch;
     const bool defines_struct = specifier.body == Specifier::Body::structure;
     for (std::uint32_t at = specifier.first; at < (defines_struct ? specifier.type_token : specifier.end); ++at) {
@@ -88,13 +117,10 @@ void Qualifier::separate(const Variable& variable, Cond when, std::uint32_t form
             qualify(variable, when & token.when, concat(module_.text.spelling(token, scratch), ' '), forms);
     }
     if (!defines_struct) return;
-    std::string name(variable.type->name);
-    if (name.empty()) {
-        const auto specifier_of = [](const Variable* each) { return each->unit->specifier; };
-        name =
-            concat("shv_struct_", (*std::ranges::find(module_.model.interface, &specifier, specifier_of))->link_name());
+    const std::string name = name_of_struct(module_, variable);
+    if (variable.type->name.empty()) {
         Cond& named = named_structs_[&specifier];
-        edits_.insert_before(specifier.end - 1, when - named, name + ' ', forms);
+        edits_.insert_before(specifier.end - 1, when - named, concat(' ', name, ' '), forms);
         named |= when;
     }
     qualify(variable, when, name + ' ', forms);

@@ -27,6 +27,9 @@ void remove_declarators(Edits& edits, const Module& module, const std::map<const
 /// Adds code after the semicolon of the declaration that a unit is part of.
 void insert_after_declaration(Edits& edits, const Module& module, const Unit& unit, Cond when, const std::string& code);
 
+/// What the variable's struct is called. One that has no name gets one if several variables share it.
+std::string name_of_struct(const Module& module, const Variable& variable);
+
 /// Gives variables qualifiers of their own.
 class Qualifier {
 public:
@@ -39,6 +42,9 @@ public:
     void separate(const Variable& variable, Cond when, std::uint32_t forms = pack::every_form);
 
 private:
+    [[nodiscard]] bool leaves_its_struct(const Variable& variable) const;
+    void end_struct(const Variable& variable, Cond when, std::uint32_t forms);
+
     const Module& module_;
     Edits& edits_;
     std::map<const Specifier*, Cond> named_structs_;
