@@ -38,9 +38,10 @@ Fingerprint ExtensionSettings::of_unit(const Unit& unit) const {
     const std::vector<Token>& tokens = context_.text.tokens;
     for (const Narrow& extension : narrow_) {
         const auto is_its_word = [&](const Token& token) {
-            return token.name->is_identifier() && token.when.meets(unit.when) &&
-                   std::ranges::any_of(extension.words,
-                                       [&](std::string_view word) { return token.name->text.starts_with(word); });
+            const std::string_view text = token.name->text;
+            const auto begins_it = [&](std::string_view word) { return text[0] == word[0] && text.starts_with(word); };
+            return token.name->is_identifier() && std::ranges::any_of(extension.words, begins_it) &&
+                   token.when.meets(unit.when);
         };
         const std::size_t end = std::min<std::size_t>(unit.end, tokens.size());
         if (std::none_of(tokens.data() + std::min<std::size_t>(context_.first, end), tokens.data() + end, is_its_word))
