@@ -106,9 +106,9 @@ MacroTable::Definitions MacroTable::effect_definitions(const Name* name, const E
     }
     if (effect.mode == Mode::constant) {
         Definitions definitions;
-        for (const auto& [when, written_for] : version()) {
+        for (const auto& [when, v] : version()) {
             for (const auto& [here, index] : space_.index_of(effect).within(when))
-                definitions.add(here, macro_for(constant_text(effect, name->text, index, written_for)));
+                definitions.add(here, macro_for(constant_text(effect, name->text, index, v)));
         }
         return definitions;
     }
@@ -134,6 +134,9 @@ MacroTable::Definitions MacroTable::driver_definitions(const Name* name) {
             defined = !v.es && v.number >= 150 && matches ? when : Cond::never();
         } else if (name->text.starts_with("__") || (name->is("GL_FRAGMENT_PRECISION_HIGH") && v.at_least(130, 300))) {
             defined = when;
+        } else if (name->is("GL_FRAGMENT_PRECISION_HIGH") && has_target_ && !v.es) {
+            // The desktop always has that precision, though its old versions do not say so.
+            defined = written_version_.where([](Version written) { return written.es || written.number >= 130; });
         } else if (!name->is("GL_SPIRV")) {
             defined = has_target_ ? has_extension(name->text, v) : space_.driver_defines(name->text);
         }
