@@ -178,6 +178,15 @@ class RareDeclarations(ProjectTest):
         self.build('targets = ["300 es"]\neffects.A = 0', vertex=vertex, fragment=fragment)
         self.assertEqual(self.pixels("A"), [[2] * 4])
 
+    def test_what_the_source_asks_of_the_driver_keeps_its_answer(self):
+        vertex = "#version %s\nattribute vec2 at;\nvoid main() { gl_Position = vec4(at, 0.0, 1.0); }"
+        fragment = "#version 120\nvoid main() { gl_FragData[0] = vec4(gl_FragData.length() - gl_MaxDrawBuffers + 2); }"
+        self.build('targets = ["330 core"]', vertex=vertex % 120, fragment=fragment)
+        self.assertEqual(self.pixels(), [[2] * 4])
+        main = "void main() {\n#ifdef GL_FRAGMENT_PRECISION_HIGH\ngl_FragColor = vec4(0.5);\n#endif\n}"
+        self.build('targets = ["120"]', vertex=vertex % 100, fragment="#version 100\n" + main)
+        self.assertIn("vec4(0.5)", self.expand())
+
     def test_a_precision_statement_may_be_all_that_an_if_controls(self):
         main = "void main() { c = vec4(1); if (k == 5) precision highp int; c.x = 2.0; }"
         body = "uniform int k;\nout highp vec4 c;\n" + main

@@ -33,6 +33,23 @@ Fact<std::int64_t> draw_buffers(const Module& module, Cond when) {
     return counts;
 }
 
+/// The output that stands for gl_FragData is only as long as the code needs, so its length must come from elsewhere.
+void respell_length(Rewriting& stage, Cond when) {
+    constexpr std::array call{".", "length", "(", ")"};
+    for (const Reference& reference : stage.module.references) {
+        if (reference.kind != Reference::Kind::builtin) continue;
+        const auto rest = std::span(stage.text.tokens).subspan(reference.token);
+        const auto is_there = [&](const char* text, const Token& token) {
+            return token.is(text) && token.when == rest[0].when;
+        };
+        if (!rest[0].is("gl_FragData") || rest.size() <= call.size() ||
+            !std::equal(call.begin(), call.end(), rest.begin() + 1, is_there))
+            continue;
+        stage.edits.replace(reference.token, reference.when & when, "gl_MaxDrawBuffers");
+        stage.edits.remove(reference.token + 1, reference.token + 1 + call.size(), reference.when & when);
+    }
+}
+
 void declare_outputs(Rewriting& stage, Cond when) {
     const std::string_view opening = stage.target.version.es ? "out highp vec4 " : "out vec4 ";
     for (const auto& [builtin, wanted] :
@@ -40,8 +57,11 @@ void declare_outputs(Rewriting& stage, Cond when) {
         const Cond used = stage.module.uses(builtin) & when;
         if (!used.possible() && !stage.module.invariant_builtins.contains(builtin)) continue;
         const std::string_view name = stage.unused_name(wanted);
+        const bool is_array = builtin == std::string_view("gl_FragData");
+        // A loop over all elements has to stay within those that are declared.
+        if (is_array && used.possible()) respell_length(stage, used - stage.module.builtins_indexed_freely.at(builtin));
         respell_builtin(stage, builtin, when, name);
-        if (builtin == std::string_view("gl_FragColor")) {
+        if (!is_array) {
             stage.edits.prepend(used, concat(opening, name, ';'));
         } else if (used.possible()) {
             for (const auto& [here, count] : draw_buffers(stage.module, used))
