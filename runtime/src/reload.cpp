@@ -45,19 +45,17 @@ std::string moved_effect(const pack::Reader& compiled, const pack::Reader& next)
     return {};
 }
 
-Mask bits_of(const pack::Effect& effect) { return ((Mask{1} << effect.width) - 1) << effect.bit; }
-
 /// The mask with the same values in the next pack. The `fixed` bits keep their meaning even while a pack lacks them.
 Mask carried_over(Mask mask, Mask fixed, const pack::Reader& old, pack::Range<pack::Effect> old_effects,
                   const pack::Reader& next, pack::Range<pack::Effect> next_effects) {
     Mask result = mask & fixed;
     for (const pack::Effect before : old[old_effects]) {
-        const auto value = static_cast<std::uint32_t>((mask & bits_of(before)) >> before.bit);
+        const auto value = static_cast<std::uint32_t>((mask & before.mask()) >> before.bit);
         for (const pack::Effect after : next[next_effects]) {
             if (old[before.name] != next[after.name] || value >= value_count(before)) continue;
             for (std::uint32_t i = 0; i < value_count(after); ++i) {
                 if (value_text(old, before, value) == value_text(next, after, i))
-                    result = (result & ~bits_of(after)) | Mask{i} << after.bit;
+                    result = (result & ~after.mask()) | Mask{i} << after.bit;
             }
         }
     }
@@ -72,7 +70,7 @@ void carry_masks_over(LibraryState& library, std::uint32_t index, const pack::Re
     const std::optional<std::uint32_t> known = compiled.find_program(program.name);
     Mask fixed = 0;
     for (const pack::Effect effect : compiled[known ? compiled.edition(*known).effects : compiled.header().effects])
-        fixed |= bits_of(effect);
+        fixed |= effect.mask();
     const auto carry = [&](Mask mask) {
         if (!program.editions || !editions) return mask & fixed;
         return carried_over(mask, fixed, library.pack->reader, program.editions->main.effects, next,
