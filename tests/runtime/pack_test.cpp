@@ -58,11 +58,13 @@ std::string some_text(const Built& built) {
 }
 
 TEST(PackFormat, SectionsAndFieldsThatAreNewToTheReaderAreSkipped) {
-    const Built later = rewritten(stored(3), [](auto& sections) {
+    // The zeros stand for the fields that this reader knows and the stored pack lacks.
+    const std::string added = std::string(60, '\0') + "more";
+    const Built later = rewritten(stored(3), [&](auto& sections) {
         for (auto& [size, bytes] : sections) {
             if (size.record_size == 1) continue;
-            for (std::size_t record = size.count; record > 0; --record) bytes.insert(record * size.record_size, "more");
-            size.record_size += 4;
+            for (std::size_t record = size.count; record > 0; --record) bytes.insert(record * size.record_size, added);
+            size.record_size += static_cast<std::uint32_t>(added.size());
         }
         sections.resize(100);
         sections.push_back({{2, 4}, "one two "});

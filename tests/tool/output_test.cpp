@@ -133,7 +133,7 @@ TEST(Text, SplitsDeclaratorsOfAStructWithoutAName) {
         {{"main.vert", "#version 430\nvoid main() {}"},
          {"main.frag", "#version 430\nuniform struct { float x; } a, b;\nvoid main() { gl_FragDepth = a.x + b.x; }"}},
         {}));
-    EXPECT_THAT(text_of(built, 0), HasSubstr("layout(location = 0) uniform struct shv_struct_a { float x; } a; "
+    EXPECT_THAT(text_of(built, 0), HasSubstr("shv_struct_a { float x; }; layout(location = 0) uniform shv_struct_a a; "
                                              "layout(location = 1) uniform shv_struct_a b;"));
 }
 
