@@ -156,6 +156,8 @@ class Sample:
 
     def shared_precision(self):
         """For what both stages declare, since their defaults may differ."""
+        if self.version.name == "120" and self.is_mediump:
+            return "\n#ifdef GL_ES\nhighp\n#endif\n"
         return self.precision("highp") if self.version.is_es or self.is_mediump else ""
 
     def is_old(self):
