@@ -2,7 +2,8 @@
 
 import unittest
 
-from drawing import VERTEX, ProjectTest
+import mesa
+from drawing import STAGES, VERTEX, ProjectTest
 
 HEAD = "#version 330\nout vec4 c;\n"
 
@@ -148,14 +149,15 @@ void main() { c = vec4(a, b, u, 0.0); }"""
 
 
 class RareDeclarations(ProjectTest):
-    def test_an_array_that_is_declared_twice_is_placed_by_the_driver(self):
+    def test_an_array_that_is_declared_twice_has_one_location(self):
         for version in (330, 430):
             declarations = "uniform float a;\nuniform float w[];\nuniform float w[4];\nuniform float b;\n"
             body = "out vec4 c;\nvoid main() { c = vec4(a, w[0], w[3], b); }"
             self.build("", fragment=f"#version {version}\n{declarations}{body}")
             self.assertEqual(self.pixels(values={"a": [1], "w": [2, 0, 0, 3], "b": [4]}), [[1, 2, 3, 4]])
-            w = next(uniform for uniform in self.reflect()["uniforms"] if uniform["name"] == "w")
-            self.assertEqual((w["location"], w["depends_on_driver"]), (-1, True))
+            program = mesa.link({stage: self.expand(stage=stage) for stage in STAGES}, [])
+            for uniform in self.reflect()["uniforms"]:
+                self.assertEqual(mesa.location(program, uniform["name"]), uniform["location"])
 
     def test_a_struct_may_be_defined_with_its_uniform_in_one_stage_only(self):
         vertex = VERTEX.replace("in vec2", "struct S { float z; };\nuniform S s;\nin vec2").replace("0.0", "s.z * 0.1")

@@ -90,11 +90,6 @@ Bindings::Bindings(std::span<const Module> stages, const Numbers& numbers, const
 void Bindings::add(const Module& stage, const Variable& variable) {
     used_[name_key(variable)] |= on_some_driver((variable.reached | stage.unparsed) & variable.when);
     if (has_size_from_driver(stage, variable)) sized_by_driver_.insert(name_key(variable));
-    // Compilers disagree on which declaration of an array that is declared twice may have a location.
-    if (variable.superseded.possible() && variable.storage == Storage::uniform) {
-        sized_by_driver_.insert(name_key(variable));
-        placed_by_driver_.insert(variable.link_name());
-    }
     const std::optional<Numbering> locations = location_numbering(variable, stage.text.stage);
     if (locations) request(stage, variable, *locations);
     if (locations == Numbering::location) {
@@ -122,8 +117,7 @@ void Bindings::request(const Module& stage, const Variable& variable, Numbering 
         request.used = used(variable);
         for (const auto& [here, number] : stated_number(stage, variable, numbering, numbers_, settings_).within(when))
             request.start.set(on_some_driver(here), number);
-        if (numbering == Numbering::location && is_sized_by_driver(variable))
-            open_ended_[&request] = variable.link_name();
+        if (numbering == Numbering::location && is_sized_by_driver(variable)) open_ended_.insert(&request);
     }
 }
 
@@ -156,9 +150,7 @@ void Bindings::place(Numbering numbering, std::int64_t limit) {
     std::int64_t top = 0;
     for (const Request* request : requests)
         top = std::max(top, request->start.empty() ? 0 : largest(request->start) + largest(request->size));
-    std::erase_if(open_ended, [&](const Request* request) {
-        return !request->used.possible() || placed_by_driver_.contains(open_ended_.at(request));
-    });
+    std::erase_if(open_ended, [](const Request* request) { return !request->used.possible(); });
     for (std::size_t i = 0; i < open_ended.size(); ++i) {
         const std::int64_t share = (limit - top) / static_cast<std::int64_t>(open_ended.size() - i);
         if (share < (i + 1 == open_ended.size() ? 1 : growth) * largest(open_ended[i]->size)) continue;

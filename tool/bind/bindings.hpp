@@ -51,8 +51,7 @@ private:
     std::map<Numbering, std::vector<Request*>> in_text_order_;
     std::map<NameKey, Cond> used_;
     std::set<NameKey> sized_by_driver_;
-    std::set<std::string_view> placed_by_driver_;
-    std::map<const Request*, std::string_view> open_ended_;  // with their names
+    std::set<const Request*> open_ended_;
     std::vector<std::map<const Unit*, Cond>> left_out_;
 };
 

@@ -41,6 +41,15 @@ bool is_past_glslangs_limits(const Failure& failure) {
            (contains(failure.message, "too large") || contains(failure.message, "not less than"));
 }
 
+/// glslang takes an array that is declared again with its size for a second one at the same location. Mesa does not.
+bool is_overlap_with_itself(const Failure& failure, const Module& stage, const Variant& variant) {
+    return failure.subject == "location" && contains(failure.message, "overlapping") &&
+           std::ranges::any_of(stage.model.interface, [&](const Variable* variable) {
+               return variable->superseded.holds(variant) &&
+                      contains(failure.message, concat(' ', variable->link_name()));
+           });
+}
+
 }  // namespace
 
 std::optional<Refusal> compile_shipped_text(const BuiltProgram& program, ExcerptCompiler& compiler, Cond variants,
@@ -80,8 +89,10 @@ std::optional<Refusal> compile_shipped_text(const BuiltProgram& program, Excerpt
     std::optional<Refusal> refusal;
     for (Task& task : tasks) {
         validation.compiles += task.verdict.compiles;
-        if (!refusal && task.verdict.failure && !is_past_glslangs_limits(*task.verdict.failure))
-            refusal = {task.variant, std::move(*task.verdict.failure)};
+        std::optional<Failure>& failure = task.verdict.failure;
+        if (!refusal && failure && !is_past_glslangs_limits(*failure) &&
+            !is_overlap_with_itself(*failure, program.stages[task.stage], task.variant))
+            refusal = {task.variant, std::move(*failure)};
     }
     return refusal;
 }
