@@ -3,7 +3,7 @@
 
 #include "sheet.hpp"
 
-int main() {
+int main() try {
     EmscriptenWebGLContextAttributes attributes;
     emscripten_webgl_init_context_attributes(&attributes);
     attributes.majorVersion = 2;
@@ -24,4 +24,7 @@ int main() {
     }
     const std::vector<unsigned char> pixels = demo::draw_sheet(*shaders);
     EM_ASM(show(HEAPU8.slice($0, $0 + $1), $2), pixels.data(), pixels.size(), demo::sheet_size.x);
+} catch (const std::exception& error) {
+    std::puts(error.what());
+    return 1;
 }
