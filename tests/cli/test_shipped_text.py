@@ -173,6 +173,10 @@ class RareDeclarations(ProjectTest):
         self.assertEqual(self.pixels(values={"r.z": [1], "s.z": [2]}), [[1, 2, 0, 0]])
         self.assertIn("needs a name", self.errors("", vertex=vertex % "s", fragment=fragment)[0][0])
 
+    def test_a_struct_named_like_a_qualifier_breaks_only_its_own_variants(self):
+        fragment = HEAD + "#ifdef A\nstruct uniform { float z; };\n#endif\nuniform float u;\nvoid main() {}"
+        self.assertEqual([when for _, when in self.errors("effects.A = 0", fragment=fragment)], ["A"])
+
     def test_a_built_in_output_may_be_invariant(self):
         vertex = "#version 100\nattribute vec2 at;\nvoid main() { gl_Position = vec4(at, 0.0, 1.0); }"
         main = "void main() {\n#ifdef A\ngl_FragColor = vec4(2.0);\n#endif\n}"

@@ -72,8 +72,10 @@ public:
     /// The first token from `position` on that some variant of `when` has.
     [[nodiscard]] std::uint32_t next_visible(std::uint32_t position, Cond when) const;
 
-private:
+    /// Goes on with these variants, of which there must be some, and puts the others aside.
     void narrow(Cond to);
+
+private:
     Expression keep(const std::vector<Item>& items);
 
     const std::vector<Token>& tokens_;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <unordered_set>
-
+#include "base/condition/fact.hpp"
 #include "front/syntax/cursor.hpp"
 #include "front/syntax/frames.hpp"
 
@@ -43,7 +42,7 @@ private:
     Cursor& cursor_;
     Frames& frames_;
     std::deque<Specifier>& specifiers_;
-    std::unordered_set<const Name*> struct_names_;
+    std::vector<Case<const Name*>> structs_named_like_qualifiers_;
 };
 
 }  // namespace shv::tool

@@ -112,7 +112,8 @@ Specifier* Grammar::specifier() {
     if (is_struct) {
         if (!cursor_.accept("{")) return nullptr;
         result.body = Specifier::Body::structure;
-        struct_names_.insert(result.type);
+        if (result.type != nullptr && is_qualifier(result.type->text))
+            structs_named_like_qualifiers_.push_back({cursor_.when(), result.type});
     } else if (result.type != nullptr) {
         result.type_token = cursor_.position() - 1;
         if (qualified && cursor_.accept("{")) {
@@ -129,8 +130,14 @@ Specifier* Grammar::specifier() {
 
 bool Grammar::qualifiers(Specifier& specifier) {
     // Older versions leave words such as `sample` free, and a struct may be named so.
+    std::vector<const Name*> structs;
+    for (const auto& [when, name] : structs_named_like_qualifiers_) {
+        if (!when.meets(cursor_.when())) continue;
+        cursor_.narrow(when & cursor_.when());
+        structs.push_back(name);
+    }
     const auto is_word = [&](const Name& name) {
-        return name.is("layout") || (is_qualifier(name.text) && !struct_names_.contains(&name));
+        return name.is("layout") || (is_qualifier(name.text) && std::ranges::count(structs, &name) == 0);
     };
     while (const Name* word = cursor_.accept_if(is_word)) {
         // So may a variable, as in `invariant centroid;`.
