@@ -12,33 +12,19 @@ enum class WarmUp : std::uint8_t { link_only, built_in, callback };
 
 constexpr int size = 64;
 
-GLuint make_framebuffer() {
-    GLuint framebuffer = 0;
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    for (const auto& [format, attachment] :
-         {std::pair(GL_RGBA8, GL_COLOR_ATTACHMENT0), {GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT}}) {
-        GLuint buffer = 0;
-        glGenRenderbuffers(1, &buffer);
-        glBindRenderbuffer(GL_RENDERBUFFER, buffer);
-        glRenderbufferStorage(GL_RENDERBUFFER, format, size, size);
-        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
-    }
-    return framebuffer;
-}
-
 using Draw = std::function<void(shv::Mask)>;
 
 /// It points its vertex array at other data for each object.
 Draw demo_scene(shv::Library& library) {
-    return [scene = std::make_shared<demo::Scene>(library), framebuffer = make_framebuffer()](shv::Mask mask) {
+    return [scene = std::make_shared<demo::Scene>(library),
+            framebuffer = demo::make_framebuffer({size, size})](shv::Mask mask) {
         scene->draw(mask, 1, framebuffer, {0, 0, size, size});
     };
 }
 
 /// One mesh, whose vertex array is set up once.
 Draw fixed_mesh(shv::Library& library) {
-    make_framebuffer();
+    demo::make_framebuffer({size, size});
     glViewport(0, 0, size, size);
     GLuint name = 0;
     glGenVertexArrays(1, &name);

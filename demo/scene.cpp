@@ -195,4 +195,19 @@ void Scene::draw(shv::Mask effects, float seconds, GLuint framebuffer, glm::ivec
     draw_objects(example::programs::mesh, effects, seconds);
 }
 
+GLuint make_framebuffer(glm::ivec2 size) {
+    GLuint framebuffer = 0;
+    glGenFramebuffers(1, &framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    for (const auto& [format, attachment] :
+         {std::pair(GL_RGBA8, GL_COLOR_ATTACHMENT0), {GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT}}) {
+        GLuint buffer = 0;
+        glGenRenderbuffers(1, &buffer);
+        glBindRenderbuffer(GL_RENDERBUFFER, buffer);
+        glRenderbufferStorage(GL_RENDERBUFFER, format, size.x, size.y);
+        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
+    }
+    return framebuffer;
+}
+
 }  // namespace demo

@@ -46,4 +46,7 @@ private:
     GLuint shadow_target_ = 0;
 };
 
+/// It has colour and depth, and is left bound.
+GLuint make_framebuffer(glm::ivec2 size);
+
 }  // namespace demo

@@ -8,17 +8,7 @@ std::vector<unsigned char> draw_sheet(shv::Library& shaders) {
     using namespace example;
     constexpr glm::ivec2 panel{sheet_size.x / 3, sheet_size.y / 2};
     Scene scene(shaders);
-    GLuint framebuffer = 0;
-    glGenFramebuffers(1, &framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    for (const auto& [format, attachment] :
-         {std::pair(GL_RGBA8, GL_COLOR_ATTACHMENT0), {GL_DEPTH_COMPONENT24, GL_DEPTH_ATTACHMENT}}) {
-        GLuint buffer = 0;
-        glGenRenderbuffers(1, &buffer);
-        glBindRenderbuffer(GL_RENDERBUFFER, buffer);
-        glRenderbufferStorage(GL_RENDERBUFFER, format, sheet_size.x, sheet_size.y);
-        glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, buffer);
-    }
+    const GLuint framebuffer = make_framebuffer(sheet_size);
     glClearColor(0, 0, 0, 1);
     glClear(GL_COLOR_BUFFER_BIT);
     shv::Mask effects = 0;
