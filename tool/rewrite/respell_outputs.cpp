@@ -51,23 +51,24 @@ void respell_length(Rewriting& stage, Cond when) {
 }
 
 void declare_outputs(Rewriting& stage, Cond when) {
+    const Module& module = stage.module;
     const std::string_view opening = stage.target.version.es ? "out highp vec4 " : "out vec4 ";
-    for (const auto& [builtin, wanted] :
-         {std::pair("gl_FragColor", "shv_FragColor"), {"gl_FragData", "shv_FragData"}}) {
-        const Cond used = stage.module.uses(builtin) & when;
-        if (!used.possible() && !stage.module.invariant_builtins.contains(builtin)) continue;
-        const std::string_view name = stage.unused_name(wanted);
-        const bool is_array = builtin == std::string_view("gl_FragData");
-        // A loop over all elements has to stay within those that are declared.
-        if (is_array && used.possible()) respell_length(stage, used - stage.module.builtins_indexed_freely.at(builtin));
-        respell_builtin(stage, builtin, when, name);
-        if (!is_array) {
-            stage.edits.prepend(used, concat(opening, name, ';'));
-        } else if (used.possible()) {
-            for (const auto& [here, count] : draw_buffers(stage.module, used))
-                stage.edits.prepend(here, concat(opening, name, '[', count, "];"));
-        }
+    const Cond colour = module.uses("gl_FragColor") & when;
+    if (colour.possible() || module.invariant_builtins.contains("gl_FragColor")) {
+        const std::string_view name = stage.unused_name("shv_FragColor");
+        respell_builtin(stage, "gl_FragColor", when, name);
+        stage.edits.prepend(colour, concat(opening, name, ';'));
     }
+    const Cond data = module.uses("gl_FragData") & when;
+    if (!data.possible() && !module.invariant_builtins.contains("gl_FragData")) return;
+    const std::string_view name = stage.unused_name("shv_FragData");
+    if (data.possible()) {
+        // A loop over all elements has to stay within those that are declared.
+        respell_length(stage, data - module.builtins_indexed_freely.at("gl_FragData"));
+        for (const auto& [here, count] : draw_buffers(module, data))
+            stage.edits.prepend(here, concat(opening, name, '[', count, "];"));
+    }
+    respell_builtin(stage, "gl_FragData", when, name);
 }
 
 /// Outputs become plain globals, which are copied out after the shader's own `main` has run.
